@@ -47,7 +47,7 @@ impl Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Diagnose logs: files, folders, gzip, zip or standard input
+    /// Diagnose logs: files, folders, archives or standard input
     #[command(after_help = "\
 Exits 0 whenever the scan completed, and 2 on a usage or input error.
 

@@ -5,6 +5,7 @@ mod browse;
 mod config;
 mod github;
 mod new;
+mod print;
 mod publish;
 mod review;
 mod run;

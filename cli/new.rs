@@ -4,30 +4,33 @@ use std::fs::File;
 use std::io::{self, BufRead, ErrorKind, Read, Write};
 
 use anyhow::{Context, Result, bail};
-use buildlore_engine::draft::{Draft, MAX_EXAMPLE_LINES};
+use buildlore_engine::draft::{Draft, MAX_EXAMPLE_LINES, MAX_LINE_BYTES};
 use buildlore_engine::{Knowledge, Role, diagnose_file, read_logs};
 
 use crate::args::New;
 use crate::scan::with_log;
 use crate::terminal::inert;
 
-/// An example needs only the start of a longer line.
-const LINE_BYTES: u64 = 4000;
+/// An example needs only the start of a longer line, and redaction some more.
+const LINE_BYTES: u64 = 4 * MAX_LINE_BYTES as u64;
 
 pub fn new(knowledge: &Knowledge, args: &New) -> Result<()> {
     if !args.from.is_file() && args.from.exists() || args.from.as_os_str() == "-" {
         bail!("{} is not a file. Save the log first, since it is read twice", args.from.display());
     }
     let (results, _) = with_log(&args.from, |source| diagnose_file(knowledge, source, None))?;
-    let result = &results[0];
+    let result = results.first().with_context(|| format!("no log in {} could be read", args.from.display()))?;
     let lead = result.diagnosis.lead().filter(|lead| lead.role == Role::Cause).map(|lead| &lead.evidence[0]);
     let text = match (&args.lines, lead) {
         (None, None) => bail!("no error was found in {}. Name its lines with --lines FIRST-LAST", args.from.display()),
-        (None, Some(evidence)) if evidence.text.contains('…') => evidence.text.replace('…', ""),
+        (None, Some(evidence)) if evidence.text.contains('…') => {
+            let shared = result.diagnosis.redacted(knowledge, &result.diagnosis.redactor([]));
+            shared.findings[0].evidence[0].text.replace('…', "")
+        }
         (Some(range), _) => read_lines(args, result.member.as_deref(), parse_range(range)?)?,
         (None, Some(evidence)) => read_lines(args, result.member.as_deref(), evidence.lines())?,
     };
-    let draft = Draft::from_lines(knowledge, &text)
+    let draft = Draft::from_lines(knowledge, &text, &result.diagnosis)
         .with_context(|| format!("those lines are blank or absent; the log has {}", result.diagnosis.lines))?;
     let path = args.output.clone().unwrap_or_else(|| format!("{}.md", draft.id).into());
     path.parent().map(std::fs::create_dir_all).transpose()?;

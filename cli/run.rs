@@ -9,7 +9,7 @@ use buildlore_engine::Scanner;
 
 use crate::args::Run;
 use crate::config::Config;
-use crate::scan::Printer;
+use crate::print::{Heading, Printer};
 use crate::terminal;
 
 /// The most of an unfinished line that is held back from the scanner.
@@ -41,7 +41,7 @@ pub fn run(config: &Config, args: &Run) -> Result<ExitCode> {
         let mut out = anstream::stderr();
         // The exit code is the command's, even if the diagnosis cannot be written.
         let _ = writeln!(out);
-        let _ = printer.print(&mut out, &format!("buildlore: {name} ({status})"), true, &diagnosis);
+        let _ = printer.print(&mut out, &Heading::shown(&format!("buildlore: {name} ({status})")), &diagnosis);
     }
     Ok(ExitCode::from(exit_code(status)))
 }

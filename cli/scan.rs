@@ -8,18 +8,22 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
-use buildlore_engine::{Baseline, Diagnosis, InputError, Knowledge, Pipe, Role, Source, diagnose_file, redact, report};
-use serde::Serialize;
+use buildlore_engine::{Baseline, Diagnosis, InputError, Knowledge, Pipe, Role, Skipped, Source, diagnose_file};
 use walkdir::WalkDir;
 
-use crate::args::{Format, Output, Scan};
+use crate::args::{Format, Scan};
 use crate::config::Config;
-use crate::github::annotation;
-use crate::terminal::{self, BOLD, DIM, inert_line};
+use crate::print::{Heading, Printer, Unscanned, skip_notes};
+use crate::terminal::{self, BOLD, YELLOW, inert_line};
 
 const STANDARD_INPUT: &str = "-";
-/// GitHub shows no more error annotations than this for one step.
-const MAX_ANNOTATIONS: usize = 10;
+
+/// Every log of one command line, and all that was left out.
+#[derive(Default)]
+struct Scanned {
+    logs: Vec<(String, Diagnosis)>,
+    skipped: Vec<Unscanned>,
+}
 
 pub fn scan(config: &Config, args: &Scan) -> Result<ExitCode> {
     if args.logs.is_empty() && io::stdin().is_terminal() {
@@ -32,57 +36,97 @@ pub fn scan(config: &Config, args: &Scan) -> Result<ExitCode> {
         .as_deref()
         .map(|path| with_log(path, |source| Baseline::from_file(&knowledge, source)))
         .transpose()?;
-    let logs = expand(&args.logs)?;
+    let named = if args.logs.is_empty() { &[STANDARD_INPUT.into()] } else { &args.logs[..] };
+    let mut scanned = Scanned::default();
+    let files: Vec<PathBuf> = named.iter().flat_map(|path| scanned.files_in(path)).collect();
+    let shows_progress = files.len() > 1 && io::stderr().is_terminal();
+    for (number, path) in (1..).zip(&files) {
+        if shows_progress {
+            eprint!("scanning {number} of {}\r", files.len());
+        }
+        scanned.add(&knowledge, baseline.as_ref(), path, named.contains(path));
+    }
+    if shows_progress {
+        eprint!("{:32}\r", "");
+    }
+
+    let Scanned { logs, skipped } = scanned;
+    let is_text = args.output.format == Format::Text;
+    for Unscanned { file, reason, may_hold_log } in &skipped {
+        if *may_hold_log {
+            terminal::complain(&format!("{file} {reason}"));
+        } else if !(is_text && io::stderr().is_terminal()) {
+            writeln!(io::stderr(), "skipped {}: not a log", inert_line(file))?;
+        }
+    }
+    let code = ExitCode::from(if skipped.iter().any(|item| item.may_hold_log) { 2 } else { 0 });
+    if logs.is_empty() {
+        return if code == ExitCode::SUCCESS { bail!("none of these files is a log") } else { Ok(code) };
+    }
     let printer = Printer { knowledge: &knowledge, config, options: &args.output };
-    let shows_progress = logs.len() > 1 && io::stderr().is_terminal();
     let mut out = io::BufWriter::new(anstream::stdout());
-    let (mut causes, mut code) = (BTreeMap::<String, usize>::new(), ExitCode::SUCCESS);
-    for (number, (path, was_named)) in (1..).zip(&logs) {
-        if shows_progress {
-            eprint!("scanning {number} of {}\r", logs.len());
-        }
-        let outcome = with_log(path, |source| diagnose_file(&knowledge, source, baseline.as_ref()));
-        if shows_progress {
-            eprint!("{:32}\r", "");
-        }
-        let (results, skipped) = match outcome {
-            Ok(outcome) => outcome,
-            Err(Unreadable { reason: InputError::Binary | InputError::Empty | InputError::NoLogs, .. })
-                if !was_named =>
-            {
-                (Vec::new(), vec![String::new()])
-            }
-            Err(error) => {
-                terminal::complain(&error.to_string());
-                code = ExitCode::from(2);
-                continue;
-            }
-        };
-        let name = |member: &str| {
-            if member.is_empty() { path.display().to_string() } else { format!("{}/{member}", path.display()) }
-        };
-        for member in skipped {
-            writeln!(io::stderr(), "skipped {}: not a log", inert_line(&name(&member)))?;
-        }
-        let is_one_of_many = logs.len() > 1 || !was_named;
-        for result in results {
-            let file = name(result.member.as_deref().unwrap_or_default());
-            printer.print(&mut out, &file, is_one_of_many || result.member.is_some(), &result.diagnosis)?;
-            *causes.entry(summary(&knowledge, &result.diagnosis)).or_default() += 1;
-        }
-        out.flush()?;
+    for (index, (file, diagnosis)) in logs.iter().enumerate() {
+        let is_shown = named.len() > 1 || named[0] != Path::new(file);
+        printer.print(
+            &mut out,
+            &Heading { file, is_shown, skipped: if index == 0 { &skipped } else { &[] } },
+            diagnosis,
+        )?;
     }
-    if causes.is_empty() && code == ExitCode::SUCCESS {
-        bail!("none of these files is a log");
-    }
-    if causes.values().sum::<usize>() > 1 && args.output.format == Format::Text {
-        let mut causes: Vec<_> = causes.into_iter().collect();
-        causes.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-        writeln!(out, "{BOLD}Logs  First cause{BOLD:#}")?;
-        causes.iter().try_for_each(|(cause, count)| writeln!(out, "{count:4}  {}", inert_line(cause)))?;
+    if is_text {
+        table_of_causes(&mut out, &knowledge, &logs)?;
+        skip_notes(&skipped)
+            .iter()
+            .try_for_each(|note| writeln!(out, "{YELLOW}Not scanned:{YELLOW:#} {}", inert_line(note)))?;
     }
     out.flush()?;
     Ok(code)
+}
+
+impl Scanned {
+    fn files_in(&mut self, path: &Path) -> Vec<PathBuf> {
+        if !path.is_dir() {
+            return vec![path.to_owned()];
+        }
+        let mut files = Vec::new();
+        let walk = WalkDir::new(path).follow_links(true).sort_by_file_name();
+        for item in walk.into_iter().filter_entry(|item| item.file_name() != ".git") {
+            match item {
+                Ok(item) if item.file_type().is_file() => files.push(item.into_path()),
+                Ok(item) if item.file_type().is_dir() => {}
+                Ok(item) => self.skip(item.path(), Skipped { member: None, reason: InputError::Binary }),
+                Err(error) => {
+                    let at = error.path().unwrap_or(path).to_owned();
+                    // A link that loops leads to what is scanned anyway, and one that dangles to nothing.
+                    let reason = error.into_io_error().filter(|error| error.kind() != io::ErrorKind::NotFound);
+                    self.skip(
+                        &at,
+                        Skipped { member: None, reason: reason.map_or(InputError::Empty, InputError::Read) },
+                    );
+                }
+            }
+        }
+        files
+    }
+
+    fn add(&mut self, knowledge: &Knowledge, baseline: Option<&Baseline>, path: &Path, was_named: bool) {
+        match with_log(path, |source| diagnose_file(knowledge, source, baseline)) {
+            Ok((results, skipped)) => {
+                let file = path.display().to_string();
+                self.logs.extend(results.into_iter().map(|result| (result.name(&file), result.diagnosis)));
+                skipped.into_iter().for_each(|skipped| self.skip(path, skipped));
+            }
+            Err(Unreadable { name, reason }) if was_named => {
+                self.skipped.push(Unscanned { file: name, reason: reason.to_string(), may_hold_log: true })
+            }
+            Err(Unreadable { reason, .. }) => self.skip(path, Skipped { member: None, reason }),
+        }
+    }
+
+    fn skip(&mut self, path: &Path, skipped: Skipped) {
+        let (file, reason) = (skipped.name(&path.display().to_string()), skipped.reason);
+        self.skipped.push(Unscanned { file, reason: reason.brief(), may_hold_log: reason.loses_text() });
+    }
 }
 
 /// Why a log could not be read, with its name.
@@ -102,95 +146,25 @@ pub fn with_log<T>(path: &Path, read: impl FnOnce(&mut dyn Source) -> Result<T, 
     outcome.map_err(|reason| Unreadable { name: path.display().to_string(), reason })
 }
 
-/// Each log, with whether it was named itself or found in a folder.
-fn expand(paths: &[PathBuf]) -> Result<Vec<(PathBuf, bool)>> {
-    if paths.is_empty() {
-        return Ok(vec![(STANDARD_INPUT.into(), true)]);
+fn table_of_causes(out: &mut dyn Write, knowledge: &Knowledge, logs: &[(String, Diagnosis)]) -> io::Result<()> {
+    if logs.len() < 2 {
+        return Ok(());
     }
-    let mut logs = Vec::new();
-    for path in paths {
-        if !path.is_dir() {
-            logs.push((path.clone(), true));
-            continue;
-        }
-        for item in WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(|item| item.file_name() != ".git") {
-            logs.extend(Some(item?.into_path()).filter(|path| path.is_file()).map(|path| (path, false)));
-        }
-    }
-    Ok(logs)
+    let mut causes = BTreeMap::<String, usize>::new();
+    logs.iter().for_each(|(_, diagnosis)| *causes.entry(summary(knowledge, diagnosis)).or_default() += 1);
+    let mut causes: Vec<_> = causes.into_iter().collect();
+    causes.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+    writeln!(out, "{BOLD}Logs  First cause{BOLD:#}")?;
+    causes.iter().try_for_each(|(cause, count)| writeln!(out, "{count:4}  {}", inert_line(cause)))
 }
 
 fn summary(knowledge: &Knowledge, diagnosis: &Diagnosis) -> String {
     match diagnosis.lead() {
-        None => "No failure found".to_owned(),
+        None => diagnosis.headline().to_owned(),
         Some(lead) => match lead.entry.as_ref().and_then(|id| knowledge.entry(id)).filter(|_| lead.role == Role::Cause)
         {
             Some(entry) => format!("{} ({})", entry.neutral_title(), entry.id),
             None => format!("Unknown: {}", lead.title),
         },
-    }
-}
-
-/// Writes a diagnosis in the format that was asked for.
-pub struct Printer<'a> {
-    pub knowledge: &'a Knowledge,
-    pub config: &'a Config,
-    pub options: &'a Output,
-}
-
-impl Printer<'_> {
-    pub fn print(&self, out: &mut dyn Write, file: &str, show_name: bool, diagnosis: &Diagnosis) -> Result<()> {
-        match self.options.format {
-            Format::Text if show_name => {
-                writeln!(out, "{DIM}──{DIM:#} {BOLD}{}{BOLD:#}", inert_line(file))?;
-                terminal::diagnosis(out, self.knowledge, diagnosis, self.options.explain)?;
-                writeln!(out)?;
-            }
-            Format::Text => terminal::diagnosis(out, self.knowledge, diagnosis, self.options.explain)?,
-            Format::Json => {
-                #[derive(Serialize)]
-                struct Named<'a> {
-                    #[serde(flatten)]
-                    diagnosis: &'a Diagnosis,
-                    file: &'a str,
-                }
-                writeln!(out, "{}", serde_json::to_string(&Named { diagnosis, file })?)?;
-            }
-            Format::Markdown => {
-                let site_url = self.config.site.base_url.as_ref().map(|url| format!("{}/", url.trim_end_matches('/')));
-                let options = report::Options {
-                    file: show_name.then_some(file),
-                    site_url: site_url.as_deref(),
-                    keep_private_text: self.options.no_redact,
-                };
-                writeln!(out, "{}", terminal::inert(&report::markdown(diagnosis, options)))?;
-            }
-            Format::Github => self.annotate(out, file, diagnosis)?,
-        }
-        Ok(())
-    }
-
-    fn annotate(&self, out: &mut dyn Write, file: &str, diagnosis: &Diagnosis) -> io::Result<()> {
-        let shared = |text: &str| if self.options.no_redact { text.to_owned() } else { redact(text) };
-        let others = diagnosis.with_role(Role::Cause).skip(1);
-        for finding in diagnosis.lead().into_iter().chain(others).take(MAX_ANNOTATIONS) {
-            let evidence = &finding.evidence[0];
-            let advice =
-                if finding.advice.is_empty() { diagnosis.hint.as_deref().unwrap_or_default() } else { &finding.advice };
-            let message = format!("{file}, line {}: {}\n\n{advice}", evidence.line, evidence.text);
-            writeln!(
-                out,
-                "{}",
-                annotation("error", &[("title", &shared(&finding.title))], shared(&message).trim_end())
-            )?;
-        }
-        if diagnosis.lead().is_none() {
-            writeln!(
-                out,
-                "{}",
-                annotation("notice", &[("title", "buildlore")], &shared(&format!("{file}: {}", diagnosis.headline())))
-            )?;
-        }
-        Ok(())
     }
 }

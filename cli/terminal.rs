@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
-use buildlore_engine::{Diagnosis, Evidence, Filler, Finding, Knowledge, Node, Role, Verdict};
+use buildlore_engine::{Diagnosis, Evidence, Finding, Knowledge, Node, Role, Verdict};
 
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
@@ -61,11 +61,7 @@ pub fn diagnosis(out: &mut dyn Write, knowledge: &Knowledge, diagnosis: &Diagnos
         if let Some(entry) = finding.entry.as_ref().and_then(|id| knowledge.entry(id)) {
             let article = entry.article.get();
             writeln!(out)?;
-            prose(
-                out,
-                &Filler { knowledge, captures: &finding.captures, system: diagnosis.system }.fill(&article.advice()),
-                "  ",
-            )?;
+            prose(out, &knowledge.advice(entry, &finding.captures, diagnosis.system), "  ")?;
             writeln!(
                 out,
                 "  {DIM}{}. More: buildlore show {}{DIM:#}",

@@ -117,12 +117,43 @@ fn no_log_or_query_panics_and_evidence_stays_inside_the_log() {
                     && evidence.parts().concat() == evidence.text),
                 "seed {seed}"
             );
-            report::markdown(&result.diagnosis, report::Options::default());
+            report::markdown(&KNOWLEDGE, &result.diagnosis, report::Options::default());
         }
         let text = String::from_utf8_lossy(&log);
-        Draft::from_lines(&KNOWLEDGE, &text);
+        Draft::from_lines(&KNOWLEDGE, &text, &diagnose(&KNOWLEDGE, &log));
         let results = search::search(&KNOWLEDGE, &text);
         assert_eq!(search::highlight(&results, &text).into_iter().map(|(piece, _)| piece).collect::<String>(), text);
+    }
+}
+
+#[test]
+fn no_six_characters_of_a_secret_are_shared_wherever_it_lies_in_a_long_line() {
+    const BASE62: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
+    let alphabets = [BASE62.to_owned(), format!("{BASE62}+/"), format!("{BASE62}_-"), "0123456789abcdef".to_owned()];
+    let places = ["{}", "X={}", "--thing {}", "https://ci:{}@example.org/", r#"{\"a\":\"{}\"}"#, "['-p', '{}']"];
+    let messages = ["ld: cannot find -lz", "a.c:1:1: error: odd", "sh: 1: {}: not found", "error: {} is odd"];
+    for seed in 0..600 {
+        let mut random = Rng::with_seed(seed);
+        let alphabet: Vec<char> = random.choice(&alphabets).unwrap().chars().collect();
+        let secret: String = (0..random.usize(24..80)).map(|_| random.choice(&alphabet).unwrap()).collect();
+        let filler = if seed % 10 == 0 { 2000 } else { 120 };
+        let mut words = vec!["step".to_owned(); random.usize(..filler)];
+        for text in [random.choice(messages).unwrap(), random.choice(places).unwrap()] {
+            words.insert(random.usize(..=words.len()), text.replace("{}", &secret));
+        }
+        let log = format!("start\n{}\nmake: *** [all] Error 1\n", words.join(" "));
+        let diagnosis = diagnose(&KNOWLEDGE, log.as_bytes());
+        let draft = Draft::from_lines(&KNOWLEDGE, &log, &diagnosis).unwrap();
+        let shared = [
+            report::markdown(&KNOWLEDGE, &diagnosis, report::Options::default()),
+            serde_json::to_string(&diagnosis.redacted(&KNOWLEDGE, &diagnosis.redactor([]))).unwrap(),
+            report::search_words(&KNOWLEDGE, &diagnosis),
+            draft.id.clone() + &draft.to_markdown(),
+            Draft { fix: log.clone(), ..draft }.redacted().to_markdown(),
+        ]
+        .concat();
+        let leak = (0..=secret.len() - 6).map(|at| &secret[at..at + 6]).find(|piece| shared.contains(piece));
+        assert_eq!(leak, None, "seed {seed}: {secret}");
     }
 }
 

@@ -2,12 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Entry, Knowledge, Pattern, PatternError, clean_text, diagnose, fenced, redact};
+use crate::redact::is_masked;
+use crate::{Diagnosis, Entry, Knowledge, Pattern, PatternError, Redactor, clean_text, diagnose, fenced};
 
 /// Starts the text that a draft's author has yet to replace.
 pub const UNFILLED: &str = "TODO:";
 /// The most lines that a draft's example holds.
 pub const MAX_EXAMPLE_LINES: u64 = 40;
+/// A longer line is cut once it has been redacted, so callers should read well past this.
+pub const MAX_LINE_BYTES: usize = 2000;
 const MAX_PATTERN_WORDS: usize = 14;
 const ID_WORDS: usize = 6;
 const ANY_WORD: &str = r"\S+";
@@ -29,8 +32,11 @@ pub struct Draft {
 
 impl Draft {
     /// The pattern comes from the line that states the error, and the example is redacted. `None` if `lines` is blank.
-    pub fn from_lines(knowledge: &Knowledge, lines: &str) -> Option<Self> {
-        let example = redact(&clean_text(lines));
+    pub fn from_lines(knowledge: &Knowledge, lines: &str, log: &Diagnosis) -> Option<Self> {
+        let lines = clean_text(lines);
+        let redacted = log.redactor([lines.as_str()]).redact(&lines);
+        let shortened = redacted.lines().map(|line| &line[..line.floor_char_boundary(MAX_LINE_BYTES)]);
+        let example = shortened.collect::<Vec<_>>().join("\n");
         let diagnosis = diagnose(knowledge, example.as_bytes());
         let lead = diagnosis.lead();
         let stated = lead.and_then(|lead| {
@@ -59,6 +65,17 @@ impl Draft {
             example,
             ..Self::default()
         })
+    }
+
+    /// The draft as it may be shared, whatever has been typed or pasted into it.
+    #[must_use]
+    pub fn redacted(&self) -> Self {
+        let mut draft = self.clone();
+        let Self { title, pattern, summary, fix, source, example, id, .. } = &mut draft;
+        let mut texts = [title, pattern, summary, fix, source, example, id];
+        let redactor = Redactor::knowing(texts.iter().map(|text| text.as_str()));
+        texts.iter_mut().for_each(|text| **text = redactor.redact(text));
+        draft
     }
 
     /// `knowledge` as it would be with this entry in it.
@@ -105,7 +122,7 @@ fn without_location(line: &str) -> &str {
 
 /// A regex for the word that also fits other paths, numbers and hashes.
 fn generalise(word: &str) -> String {
-    if word.contains(['/', '\\']) || ["<secret>", "<user>", "<ip>", "<email>"].iter().any(|mask| word.contains(mask)) {
+    if word.contains(['/', '\\']) || is_masked(word) {
         return ANY_WORD.to_owned();
     }
     let mut pattern = String::new();

@@ -27,11 +27,12 @@
 //! # Ok::<(), buildlore_engine::PatternError>(())
 //! ```
 //!
-//! [`diagnose_file`] also takes gzip, zip and UTF-16.
+//! [`diagnose_file`] also takes UTF-16, compressed files and archives.
 
 mod diagnosis;
 pub mod draft;
 pub mod examples;
+mod input;
 mod knowledge;
 mod matching;
 mod redact;
@@ -40,8 +41,8 @@ pub mod search;
 mod text;
 
 pub use diagnosis::*;
+pub use input::{InputError, Log, MAX_TEXT_BYTES, Pipe, Skipped, Source, read_logs};
 pub use knowledge::*;
 pub use matching::{DEFAULT_WITHIN, MAX_WITHIN, Pattern, PatternError, Rule};
-pub use redact::{find_secret, redact};
-pub use text::input::{InputError, Log, MAX_TEXT_BYTES, Pipe, Source, read_logs};
+pub use redact::{Redactor, find_secret, redact};
 pub use text::{clean_text, strip_escapes};

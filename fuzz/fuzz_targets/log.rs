@@ -9,7 +9,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             assert!((1..=result.diagnosis.lines).contains(&evidence.line));
             assert_eq!(evidence.parts().concat(), evidence.text);
         }
-        report::markdown(&result.diagnosis, report::Options::default());
+        report::markdown(&KNOWLEDGE, &result.diagnosis, report::Options::default());
+        Draft::from_lines(&KNOWLEDGE, &String::from_utf8_lossy(&bytes[..bytes.len().min(500)]), &result.diagnosis);
     }
-    Draft::from_lines(&KNOWLEDGE, &String::from_utf8_lossy(&bytes[..bytes.len().min(500)]));
 });

@@ -81,6 +81,7 @@ impl EntryFile {
             summary,
             sections: advice.into_iter().filter(|section| !section.body.is_empty()).collect(),
             examples,
+            captures: front.captures,
             tags: front.tags,
             affected: front.affected,
             fixed: front.fixed,

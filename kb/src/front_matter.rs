@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use buildlore_engine::{DEFAULT_WITHIN, MAX_WITHIN, Pattern, Role, Rule};
+use buildlore_engine::{CaptureKind, DEFAULT_WITHIN, MAX_WITHIN, Pattern, Role, Rule};
 use serde::Deserialize;
 use toml::Spanned;
 
@@ -10,7 +10,7 @@ use crate::problem::did_you_mean;
 use crate::{Problem, SourceFile};
 
 const FIELDS: &str = "patterns role tags requires unless near not_near within replaces explains affected fixed retry risk \
-                      sources basis aliases reproduce";
+                      captures sources basis aliases reproduce";
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -22,6 +22,7 @@ pub(crate) struct FrontMatter {
     not_near: Vec<Spanned<String>>,
     within: Option<Spanned<u8>>,
     pub role: Role,
+    pub captures: BTreeMap<String, CaptureKind>,
     pub tags: Vec<String>,
     pub replaces: Vec<String>,
     pub explains: Vec<String>,

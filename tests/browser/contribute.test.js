@@ -50,6 +50,16 @@ test("an unknown log becomes a draft, passes check, and is then diagnosed", asyn
   assert.equal(await page.getByRole("link", { name: "Edit", exact: true }).getAttribute("href"), `${REPOSITORY}/edit/main/kb/build/frobnicator.md`);
 });
 
+test("what is typed or pasted into the form is redacted before it can be sent", async (t) => {
+  const { page } = await teamSite(t);
+  await button(page, "Draft an entry").click();
+  await page.fill("#draft-fix", "I ran `DB_PASSWORD=sunshine make` in /home/jsmith/src.");
+  await page.getByText("may be private").waitFor();
+  const sent = (await page.getByRole("link", { name: "Propose it on GitHub" }).getAttribute("href")) + (await page.textContent(".editor pre"));
+  assert.match(sent, /DB_PASSWORD=<secret> make/);
+  assert.doesNotMatch(sent, /sunshine|jsmith/);
+});
+
 test("a draft from selected lines survives browsing and a link that is too long", async (t) => {
   const { page } = await teamSite(t);
   await page.click('[data-line="1"] .number');

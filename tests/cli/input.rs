@@ -76,7 +76,7 @@ fn a_folder_ends_with_a_table_of_causes() {
         .with("logs/deep/c", NO_HEADER)
         .with("logs/d", "");
     let ran = sandbox.run("scan logs");
-    let table: Vec<&str> = ran.says(0, "skipped logs/d").out.lines().rev().take(2).collect();
+    let table: Vec<&str> = ran.says(0, "Not scanned: logs/d is not a log").out.lines().rev().skip(1).take(2).collect();
     assert!(table[1].starts_with("   2 ") && table[1].ends_with("(missing-header)"), "{table:?}");
     assert!(table[0].starts_with("   1 "));
 }

@@ -1,6 +1,7 @@
 //! End to end, through the binary.
 
 mod action;
+mod archives;
 mod captured;
 mod check;
 mod contribute;
@@ -8,6 +9,7 @@ mod gpu_builds;
 mod input;
 mod output;
 mod reasoning;
+mod redaction;
 mod site;
 mod support;
 mod team;

@@ -26,6 +26,22 @@ fn a_capture_cannot_change_a_command() {
 }
 
 #[test]
+fn a_capture_enters_a_command_only_as_the_kind_that_the_entry_meant() {
+    let entry = ENTRY.replace(r"\w+", r"\S+").replace("state", "package");
+    let advice = |entry: &str, name: &str| {
+        let sandbox =
+            Sandbox::new().with("kb/frob.md", entry).with("log", format!("error: frobnicator is {name} down\n"));
+        sandbox.run("scan --kb kb --format json log").json()[0]["findings"][0]["advice"].as_str().unwrap().to_owned()
+    };
+    assert!(advice(&entry, "@scope/name").contains("`frob --flip @scope/name`"));
+    for name in ["https://example.org/x.tgz", "--registry=example.org", "someone/repository", "x.tgz"] {
+        assert!(advice(&entry, name).contains("`frob --flip <package>`"), "{name}");
+    }
+    let declared = entry.replace("sources", "captures = { package = 'import-path' }\nsources");
+    assert!(advice(&declared, "example.org/a/b").contains("`frob --flip example.org/a/b`"));
+}
+
+#[test]
 fn a_capture_cannot_become_a_workflow_command() {
     let entry = ENTRY.replace(r"\w+", r"\S+").replace("# The frobnicator is {{state}} down", "# {{state}} is down");
     let ran = Sandbox::new()

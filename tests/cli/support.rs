@@ -132,3 +132,9 @@ pub fn zip(members: &[(&str, &[u8])]) -> Vec<u8> {
     }
     writer.finish().unwrap().into_inner()
 }
+
+/// The rows of `tests/cases/<name>.jsonl`.
+pub fn cases(name: &str) -> Vec<Value> {
+    let text = std::fs::read_to_string(format!("{ROOT}/tests/cases/{name}.jsonl")).unwrap();
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}

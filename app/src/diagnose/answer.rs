@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use buildlore_engine::search::nearest;
-use buildlore_engine::{Evidence, Filler, Finding, Node, Role, Verdict};
+use buildlore_engine::{Evidence, Finding, Node, Role, Verdict};
 use yew::prelude::*;
 
 use super::report::Report;
@@ -68,9 +68,9 @@ impl Answer<'_> {
     fn details(&self, finding: &Finding) -> Html {
         let site = &self.page.site;
         let entry = finding.entry.as_ref().and_then(|id| site.knowledge.entry(id));
-        let filler =
-            Filler { knowledge: &site.knowledge, captures: &finding.captures, system: self.shown.diagnosis.system };
-        let advice = entry.map(|entry| filler.fill(&entry.article.get().advice())).unwrap_or_default();
+        let advice = entry
+            .map(|entry| site.knowledge.advice(entry, &finding.captures, self.shown.diagnosis.system))
+            .unwrap_or_default();
         let (summary, sections) =
             advice.split_at(advice.iter().position(|node| matches!(node, Node::Heading(_))).unwrap_or(0));
         let reasons =

@@ -69,10 +69,12 @@ pub fn keeping_prose(earlier: Option<Draft>, new: Draft) -> Draft {
 #[component]
 pub fn Editor(EditorProps { page, shown, draft, on_change }: &EditorProps) -> Html {
     let outcome = use_state_eq(|| Ok::<String, String>("Testing…".to_owned()));
+    // Only this copy is tested, shown as the file, or sent anywhere.
+    let shared = draft.redacted();
     use_effect_with((), |()| focus("draft-title"));
     {
         let (link, outcome) = (page.link.clone(), outcome.setter());
-        let tested = keeping_prose(None, draft.clone());
+        let tested = keeping_prose(None, shared.clone());
         use_effect_with((shown.clone(), tested), move |(shown, draft)| {
             let on_reply = move |reply| {
                 if let Reply::Tried(result) = reply {
@@ -97,9 +99,9 @@ pub fn Editor(EditorProps { page, shown, draft, on_change }: &EditorProps) -> Ht
             </label>
         }
     };
-    let markdown = draft.to_markdown();
+    let markdown = shared.to_markdown();
     let save = {
-        let (name, markdown) = (format!("{}.md", draft.id), markdown.clone());
+        let (name, markdown) = (format!("{}.md", shared.id), markdown.clone());
         move |_| _ = download(&name, &markdown)
     };
     let has_prose = !(draft.title.is_empty() && draft.summary.is_empty() && draft.fix.is_empty());
@@ -110,12 +112,15 @@ pub fn Editor(EditorProps { page, shown, draft, on_change }: &EditorProps) -> Ht
         }
     };
     let (Ok(message) | Err(message)) = &*outcome;
-    let new_file = page.site.new_file_link(draft);
+    let new_file = page.site.new_file_link(&shared);
     html! {
         <section class="editor" aria-labelledby="editor-heading">
             <h2 id="editor-heading">{ "New entry" }</h2>
             { keyed(FIELDS.iter().map(field)) }
             <p class={classes!("notice", if outcome.is_ok() { "fine" } else { "problem" })} role="status">{ text_with_code(message) }</p>
+            if shared != *draft {
+                <p class="notice">{ "Some of what you wrote may be private, so the file masks it. Read the file below." }</p>
+            }
             if let Some((_, false)) = new_file {
                 <p class="notice">{ "This draft is too long for a link. Copy the file below, and paste it into GitHub's empty editor." }</p>
             }
@@ -126,7 +131,7 @@ pub fn Editor(EditorProps { page, shown, draft, on_change }: &EditorProps) -> Ht
                 <button onclick={save}>{ "Download" }</button>
                 <button onclick={discard}>{ "Discard" }</button>
             </div>
-            <details open={matches!(new_file, Some((_, false)))}><summary>{ "The file" }</summary><Copyable text={markdown} /></details>
+            <details open={shared != *draft || matches!(new_file, Some((_, false)))}><summary>{ "The file" }</summary><Copyable text={markdown} /></details>
         </section>
     }
 }

@@ -20,6 +20,8 @@ use text::{LineIndex, Text};
 pub struct Worker {
     knowledge: Knowledge,
     logs: Vec<Kept>,
+    /// A sentence about each file or member that was not scanned.
+    skipped: Vec<String>,
 }
 
 struct Kept {
@@ -35,7 +37,7 @@ impl Worker {
         let knowledge = Site::from_bytes(data)?.knowledge;
         // The first scan builds the prefilter; better now than after the paste.
         buildlore_engine::diagnose(&knowledge, b"a.c:1:1: error: x");
-        Ok(Self { knowledge, logs: Vec::new() })
+        Ok(Self { knowledge, logs: Vec::new(), skipped: Vec::new() })
     }
 
     pub fn handle(&mut self, message: &Array) {
@@ -57,14 +59,15 @@ impl Worker {
                 let Kept { name, result, .. } = self.kept(log)?;
                 let file = (self.logs.len() > 1).then_some(name.as_str());
                 Reply::Report(report::markdown(
+                    &self.knowledge,
                     &result.diagnosis,
-                    report::Options { file, site_url: site_url.as_deref(), keep_private_text },
+                    report::Options { file, site_url: site_url.as_deref(), skipped: &self.skipped, keep_private_text },
                 ))
             }
             Request::Draft { log, first, last } => {
                 let lines = self.text(log)?.lines(first, (last + 1 - first).min(MAX_EXAMPLE_LINES))?;
                 Reply::Draft(
-                    Draft::from_lines(&self.knowledge, &lines.join("\n"))
+                    Draft::from_lines(&self.knowledge, &lines.join("\n"), &self.kept(log)?.result.diagnosis)
                         .ok_or(io::Error::other("those lines are blank"))?,
                 )
             }
@@ -105,18 +108,18 @@ impl Worker {
             });
             match outcome {
                 Ok(skipped) => {
-                    errors
-                        .extend(skipped.iter().map(|member| format!("{name}/{member} was skipped: it is not a log.")));
-                    self.logs.extend(found);
+                    errors.extend(skipped.iter().map(|skipped| format!("{}.", skipped.describe(name))));
+                    self.logs.extend(found.into_iter().filter(|kept: &Kept| kept.result.stands(&skipped)));
                 }
                 Err(error) => errors.push(format!("{name} {error}.")),
             }
         }
+        self.skipped.clone_from(&errors);
         self.logs.sort_by_key(|kept| kept.result.urgency());
         let scanned = |(log, Kept { name, result, .. }): (usize, &Kept)| {
-            let unexplained =
-                result.diagnosis.lead().filter(|_| result.diagnosis.verdict != buildlore_engine::Verdict::Known);
-            let search_words = unexplained.map(|lead| report::search_words(&lead.evidence[0].text)).unwrap_or_default();
+            let is_unknown = result.diagnosis.verdict == buildlore_engine::Verdict::Unknown;
+            let search_words =
+                is_unknown.then(|| report::search_words(&self.knowledge, &result.diagnosis)).unwrap_or_default();
             Scanned { log, name: name.clone(), diagnosis: result.diagnosis.clone(), search_words }
         };
         Reply::Scanned { logs: self.logs.iter().enumerate().map(scanned).collect(), errors }
@@ -164,9 +167,10 @@ fn scan_log(mut scanner: Scanner, name: &str, file: &Blob, log: Log) -> Result<K
         }
         log.text.consume(length);
     }
+    let result = FileDiagnosis { member: log.member.map(str::to_owned), diagnosis: scanner.finish() };
     Ok(Kept {
-        name: log.member.map_or(name.to_owned(), |member| format!("{name}/{member}")),
-        result: FileDiagnosis { member: log.member.map(str::to_owned), diagnosis: scanner.finish() },
+        name: result.name(name),
+        result,
         blob: if log.verbatim { file.clone() } else { decoded.finish()? },
         index,
     })

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::evidence::Uncut;
 use crate::{Captures, Role, System};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,6 +41,9 @@ pub struct Diagnosis {
     /// How the environment differs from the baseline's.
     pub changes: Vec<Change>,
     pub lines: u64,
+    /// Lines that name a user or a secret, which redaction then knows wherever else they appear.
+    #[serde(skip)]
+    pub(super) private_lines: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -70,6 +74,8 @@ pub struct Evidence {
     pub text: String,
     /// The bytes of `text` that matched.
     pub span: (usize, usize),
+    #[serde(skip)]
+    pub(super) uncut: Uncut,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -8,7 +8,7 @@ use super::rank::{Standing, reasons};
 use super::tally::Group;
 use super::{Diagnosis, Finding, Reason, Verdict};
 use crate::matching::Purpose;
-use crate::{Filler, Knowledge, Owner, Role, Sign, System, to_markdown};
+use crate::{Knowledge, Owner, Role, Sign, System, to_markdown};
 
 /// The weight of an entry's match on a line that no signal takes for an error.
 const ENTRY_WEIGHT: u8 = 55;
@@ -82,6 +82,7 @@ pub(super) fn conclude(knowledge: &Knowledge, mut seen: Observations, lines: u64
         environment: seen.environment,
         system,
         lines,
+        private_lines: seen.private_lines,
     }
 }
 
@@ -234,7 +235,7 @@ impl Candidate<'_> {
         let Group { count, mut first, context, repeats, mut occurrences, captures, .. } = self.group;
         let (entry, title, advice) = match self.owner {
             Owner::Entry(entry) => {
-                let advice = Filler { knowledge, captures: &captures, system }.fill(&entry.article.get().advice());
+                let advice = knowledge.advice(entry, &captures, system);
                 (Some(entry.id.clone()), &entry.title, to_markdown(&advice))
             }
             Owner::Signal(signal) => {

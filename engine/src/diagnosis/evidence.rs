@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::Evidence;
+use crate::Redactor;
 use crate::text::Rows;
 
 const BEFORE_BYTES: usize = 160;
@@ -10,6 +11,16 @@ const BEFORE_BYTES: usize = 160;
 const CUT_BEFORE_BYTES: usize = 60;
 const MATCH_BYTES: usize = 400;
 const AFTER_BYTES: usize = 240;
+/// How much of a long line, on either side of the excerpt, redaction gets to see.
+const UNCUT_BYTES: usize = 4096;
+
+/// The lines that an excerpt was cut from. A cut can part a secret from its name, so redaction reads these.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Uncut {
+    pub text: String,
+    pub shown: Range<usize>,
+    matched: Range<usize>,
+}
 
 /// `span` with as much of the rest of its first and last lines as an excerpt shows.
 pub(super) fn surroundings(text: &[u8], span: &Range<usize>) -> Range<usize> {
@@ -17,25 +28,49 @@ pub(super) fn surroundings(text: &[u8], span: &Range<usize>) -> Range<usize> {
     let start = memchr::memrchr(b'\n', &text[earliest..span.start])
         .map_or(span.start.saturating_sub(CUT_BEFORE_BYTES), |at| earliest + at + 1);
     let last = span.end.min(span.start + MATCH_BYTES) - 1;
-    let latest = text.len().min(last + AFTER_BYTES);
-    start..memchr::memchr(b'\n', &text[last..latest]).map_or(latest, |at| last + at)
+    start..line_end(text, last, AFTER_BYTES)
+}
+
+fn line_end(text: &[u8], from: usize, reach: usize) -> usize {
+    let latest = text.len().min(from + reach);
+    memchr::memchr(b'\n', &text[from..latest]).map_or(latest, |at| from + at)
 }
 
 pub(super) fn excerpt(rows: &Rows, span: &Range<usize>) -> Evidence {
     let text = &rows.text;
     let shown = surroundings(text, span);
+    let earliest = shown.start.saturating_sub(UNCUT_BYTES);
+    let start = memchr::memrchr(b'\n', &text[earliest..shown.start]).map_or(earliest, |at| earliest + at + 1);
     let boundary = |at: usize| (at..text.len().min(at + 4)).find(|&at| text[at] & 0xc0 != 0x80).unwrap_or(at);
-    let cuts = [shown.start, span.start.min(shown.end), span.end.min(shown.end), shown.end].map(boundary);
-    let part = |index: usize| {
-        String::from_utf8_lossy(&text[cuts[index]..cuts[index + 1].max(cuts[index])]).replace(char::is_control, " ")
-    };
-    let lead = if shown.start > 0 && text[shown.start - 1] != b'\n' { "…" } else { "" };
-    let tail = if text.get(shown.end).is_some_and(|&byte| byte != b'\n') { "…" } else { "" };
-    let (before, matched) = (lead.to_owned() + &part(0), part(1));
-    Evidence {
-        line: rows.line(rows.row_at(span.start)),
-        last_line: rows.line(rows.row_at(span.end - 1)),
-        span: (before.len(), before.len() + matched.len()),
-        text: before + &matched + &part(2) + tail,
+    let matched = [span.start, span.end].map(|at| at.min(shown.end));
+    let cuts =
+        [start, shown.start, matched[0], matched[1], shown.end, line_end(text, shown.end, UNCUT_BYTES)].map(boundary);
+    let mut whole = String::new();
+    let ends: [usize; 5] = std::array::from_fn(|index| {
+        whole.push_str(&String::from_utf8_lossy(&text[cuts[index]..cuts[index + 1].max(cuts[index])]));
+        whole.len()
+    });
+    let uncut = Uncut { text: whole, shown: ends[0]..ends[3], matched: ends[1]..ends[2] };
+    let [line, last_line] = [span.start, span.end - 1].map(|at| rows.line(rows.row_at(at)));
+    let (text, span) = uncut.cut(|part| uncut.text[part].to_owned());
+    Evidence { line, last_line, text, span, uncut }
+}
+
+impl Uncut {
+    /// The excerpt, and the match's place in it. `show` gives a part of the text.
+    fn cut(&self, show: impl Fn(Range<usize>) -> String) -> (String, (usize, usize)) {
+        let Self { text, shown, matched } = self;
+        let lead = if shown.start > 0 { "…" } else { "" };
+        let up_to = |end: usize| lead.to_owned() + &show(shown.start..end).replace(char::is_control, " ");
+        let excerpt = up_to(shown.end) + if shown.end < text.len() { "…" } else { "" };
+        let [start, end] = [matched.start, matched.end].map(|at| excerpt.floor_char_boundary(up_to(at).len()));
+        (excerpt, (start, end))
+    }
+}
+
+impl Evidence {
+    pub(super) fn redacted(&self, redactor: &Redactor) -> Self {
+        let (text, span) = self.uncut.cut(|part| redactor.redact_part(&self.uncut.text, part));
+        Self { text, span, uncut: Uncut::default(), ..*self }
     }
 }

@@ -3,9 +3,10 @@ use std::cmp::Reverse;
 use serde::{Deserialize, Serialize};
 
 use super::{Baseline, Diagnosis, Scanner};
-use crate::{InputError, Knowledge, Role, Source, read_logs};
+use crate::input::member_name;
+use crate::{InputError, Knowledge, Role, Skipped, Source, read_logs};
 
-/// The diagnosis of a file, or of one member of a zip.
+/// The diagnosis of a file, or of one member of an archive.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct FileDiagnosis {
     pub member: Option<String>,
@@ -13,6 +14,16 @@ pub struct FileDiagnosis {
 }
 
 impl FileDiagnosis {
+    /// The log's name, given the file's.
+    pub fn name(&self, file: &str) -> String {
+        member_name(file, self.member.as_deref())
+    }
+
+    /// That the start of a truncated log shows no failure is no answer.
+    pub fn stands(&self, skipped: &[Skipped]) -> bool {
+        self.diagnosis.lead().is_some() || !skipped.iter().any(|skipped| skipped.member == self.member)
+    }
+
     /// Sorts the job that failed before jobs that were merely cancelled, and those before jobs that passed.
     pub fn urgency(&self) -> impl Ord + use<> {
         let lead = self.diagnosis.lead().map(|lead| (lead.role == Role::Cause, lead.score()));
@@ -22,19 +33,20 @@ impl FileDiagnosis {
     }
 }
 
-/// Diagnoses a plain, UTF-16, gzip or zip file. Also returns the names of zip members that are not text.
+/// Diagnoses each log in a file, which may be compressed or an archive. Also returns what was left out.
 pub fn diagnose_file(
     knowledge: &Knowledge,
     source: &mut dyn Source,
     baseline: Option<&Baseline>,
-) -> Result<(Vec<FileDiagnosis>, Vec<String>), InputError> {
-    let mut results = Vec::new();
+) -> Result<(Vec<FileDiagnosis>, Vec<Skipped>), InputError> {
+    let mut results: Vec<FileDiagnosis> = Vec::new();
     let skipped = read_logs(source, &mut |log| {
         let mut scanner = Scanner::new(knowledge).compared_with(baseline);
         scanner.read(log.text)?;
         results.push(FileDiagnosis { member: log.member.map(str::to_owned), diagnosis: scanner.finish() });
         Ok(())
     })?;
+    results.retain(|result| result.stands(&skipped));
     results.sort_by_key(FileDiagnosis::urgency);
     Ok((results, skipped))
 }

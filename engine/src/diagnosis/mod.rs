@@ -9,6 +9,7 @@ mod noise;
 mod observations;
 mod overlap;
 mod rank;
+mod redacted;
 mod scanner;
 mod tally;
 

@@ -33,6 +33,7 @@ pub(super) struct Observations<'k> {
     /// The first match of each `requires` and `unless` pattern, by probe.
     pub conditions: HashMap<usize, (Evidence, Captures)>,
     pub environment: Vec<Fact>,
+    pub private_lines: Vec<String>,
     pub systems: Vec<System>,
     pub hints: Vec<&'k Signal>,
     pub compared_with: Option<&'k Baseline>,
@@ -47,6 +48,9 @@ impl<'k> Observations<'k> {
             match knowledge.owner(probe.owner) {
                 _ if probe.purpose != Purpose::Match => {
                     self.conditions.insert(hit.probe, (excerpt(rows, &hit.found.at), hit.captures));
+                }
+                Owner::Signal(signal) if signal.sign == Sign::Private => {
+                    self.private_lines.push(excerpt(rows, &hit.found.at).uncut.text)
                 }
                 Owner::Signal(signal) if signal.sign == Sign::Fact => {
                     self.note_fact(signal, &hit.captures, rows.line(hit.row))

@@ -1,6 +1,8 @@
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
-use super::{Captures, Lookup, Node, Packed};
+use super::{CaptureKind, Captures, Lookup, Node, Packed};
 use crate::Rule;
 
 /// What a match means for the build.
@@ -58,6 +60,8 @@ pub struct Article {
     pub summary: Vec<Node>,
     pub sections: Vec<Section>,
     pub examples: Vec<Example>,
+    /// The kinds that the entry declares.
+    pub captures: BTreeMap<String, CaptureKind>,
     pub tags: Vec<String>,
     pub affected: Option<String>,
     pub fixed: Option<String>,

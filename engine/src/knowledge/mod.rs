@@ -1,5 +1,6 @@
 //! The compiled knowledge base.
 
+mod captures;
 mod entry;
 mod packages;
 mod packed;
@@ -11,12 +12,12 @@ use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
+pub use captures::{CaptureKind, Captures, placeholders};
 pub use entry::{Article, Basis, Entry, Example, Role, Section};
 pub use packages::{Install, Lookup, NameKind, Package, System};
 pub use packed::Packed;
 pub use prose::{Node, code_span, escape_markdown, fenced, plain_text, to_markdown};
 pub use signal::{Sign, Signal};
-pub use template::{Captures, Filler, placeholders};
 
 use crate::matching::{Prefilter, Probe, ProbeId};
 use crate::search::Index;

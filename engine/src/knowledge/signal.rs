@@ -25,6 +25,8 @@ pub enum Sign {
     RunEnded,
     /// Names a tool or system, in the capture `value`.
     Fact,
+    /// The line may name a user or a secret, which is then redacted wherever else it appears.
+    Private,
     /// Its title is shown when no failure is found.
     HintIfClean,
     /// Its title is shown when no entry explains the failure.

@@ -8,7 +8,7 @@ mod probe;
 mod rule;
 
 pub(crate) use matcher::{Hit, MARGIN_ROWS, Matcher, sift};
-pub(crate) use pattern::{Found, MAX_BREAKS, fixed_regex};
+pub(crate) use pattern::{Found, MAX_BREAKS};
 pub use pattern::{Pattern, PatternError};
 pub(crate) use prefilter::{Prefilter, Sieve, Sighting};
 pub(crate) use probe::{Probe, ProbeId, Purpose};

@@ -176,11 +176,6 @@ impl Pattern {
     }
 }
 
-/// A regex that is part of the program, for text that has not been cleaned.
-pub(crate) fn fixed_regex(source: &str) -> Regex {
-    build(&syntax(source).expect("a valid regex")).expect("a small regex")
-}
-
 fn build(hir: &Hir) -> Option<Regex> {
     let config = Regex::config().utf8_empty(false).auto_prefilter(false).nfa_size_limit(Some(MAX_COMPILED_BYTES));
     Regex::builder().configure(config).build_from_hir(hir).ok()

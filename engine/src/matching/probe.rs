@@ -5,6 +5,7 @@ use crate::{Owner, Sign};
 
 /// A fact is sought only until it has been seen this often.
 const FACT_SIGHTINGS: u64 = 12;
+const PRIVATE_SIGHTINGS: u64 = 40;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Purpose {
@@ -48,6 +49,7 @@ impl ProbeId {
             _ if self.purpose != Purpose::Match => 1,
             Owner::Signal(signal) if matches!(signal.sign, Sign::HintIfClean | Sign::HintIfUnknown) => 1,
             Owner::Signal(signal) if signal.sign == Sign::Fact => FACT_SIGHTINGS,
+            Owner::Signal(signal) if signal.sign == Sign::Private => PRIVATE_SIGHTINGS,
             _ => u64::MAX,
         };
         let rule = rule(owner);

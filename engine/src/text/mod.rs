@@ -1,8 +1,7 @@
-//! From a file as people save it to the clean rows that patterns see.
+//! From a log's text to the clean rows that patterns see.
 
 mod blocks;
 mod clean;
-pub mod input;
 mod prefix;
 mod rows;
 mod splitter;

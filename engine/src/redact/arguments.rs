@@ -1,0 +1,114 @@
+//! Judges each word of a command, or of a sentence, by the word before it.
+
+use super::places::{Place, ends_in_secret, speaks_of, speaks_of_credentials};
+use super::shapes::{is_harmless, is_option, is_password_like, is_path};
+use super::values::{REACH_BYTES, judge, value_starting};
+use super::{Mask, Spans, is_listed, span_of};
+
+/// Clients take a password or an account after these, and `OTHER_USES` take something else.
+const PASSWORD_OPTIONS: &str = "-p -P -w -a -k -u -U /p /P";
+const OTHER_USES: &str = "mkdir cargo cp patch install make gmake ninja cmake gcc cc c g clang nvcc ld rustc go conda \
+                          pip python apt dpkg ls rm git tar option options flag";
+const COMMAND_WORDS: &str = "command cmd exec executing running run process sh bash args";
+/// In a sentence, these follow `password` or an option without being its value.
+const PROSE: &str = "for is was has have and or not to in of on the a an with from may must should can cannot could \
+    will does did at as by if required requires authentication incorrect invalid expired failed provided given \
+    supplied specified missing mismatch prompt file hash policy reset manager store field option flag argument";
+
+struct Line<'a> {
+    text: &'a str,
+    is_command: bool,
+    is_sensitive: bool,
+    /// Such as `npm config set NAME VALUE`.
+    sets_a_value: bool,
+    /// The program so far may be a client that takes a password.
+    takes_passwords: bool,
+}
+
+pub(super) fn find(text: &str, spans: &mut Spans) {
+    let in_lists = |word| str::split_inclusive(word, "\",").flat_map(|word| word.split_inclusive("',"));
+    let words: Vec<&str> = text.split_whitespace().flat_map(in_lists).collect();
+    let mut line = Line {
+        text,
+        is_command: speaks_of(text, COMMAND_WORDS)
+            || words.iter().any(|raw| is_flag(bare(raw)) || ["+", "$"].contains(raw)),
+        is_sensitive: speaks_of_credentials(text),
+        sets_a_value: speaks_of(text, "set setx add config"),
+        takes_passwords: true,
+    };
+    let mut previous = "";
+    for raw in words {
+        let (word, rest) = (bare(raw), &text[span_of(text, raw).start..]);
+        let value = value_starting(rest[..rest.floor_char_boundary(REACH_BYTES)].trim_start_matches(['[', '(']));
+        let value = value.strip_suffix(':').unwrap_or(value);
+        let found = line.attached(word).or_else(|| Some((value, line.judge(previous, word, value)?)));
+        spans.extend(found.map(|(value, mask)| (span_of(text, value), mask)));
+
+        let ends_command = raw.ends_with([':', ';', '|']) || raw == "&&";
+        let program = word.rsplit('/').next().unwrap_or(word).trim_end_matches(|c: char| !c.is_alphabetic());
+        let logs_in = is_listed("login upload publish", program);
+        line.takes_passwords = ends_command || logs_in || (line.takes_passwords && !is_listed(OTHER_USES, program));
+        previous = if word.contains('=') || (ends_command && is_flag(word)) { "" } else { word };
+    }
+}
+
+impl Line<'_> {
+    /// `-pPASSWORD`, but not `-pthread`.
+    fn attached<'a>(&self, word: &'a str) -> Option<(&'a str, Mask)> {
+        let password = word.strip_prefix("-p").filter(|rest| !rest.contains('=') && rest.len() > 3)?;
+        let is_flag = password.chars().all(|c| c.is_ascii_lowercase() || c == '-');
+        let is_password = speaks_of(self.text, "mysql mysqldump mariadb sshpass z zip rar unrar") || !is_flag;
+        Some((password, judge(Place::Secret, password).filter(|_| is_password && (self.takes_passwords || !is_flag))?))
+    }
+
+    fn judge(&self, previous: &str, word: &str, value: &str) -> Option<Mask> {
+        let place = Place::of(previous);
+        let follows_secret_name = place == Place::Secret && ends_in_secret(previous);
+        let may_start_with_dash = follows_secret_name && is_password_like(word.trim_start_matches('-'));
+        if (is_option(word) && !may_start_with_dash) || is_listed(PROSE, &word.to_lowercase()) {
+            return None;
+        }
+        let is_named = follows_secret_name && (self.sets_a_value || previous.to_lowercase().ends_with("password"));
+        let is_piped_in = previous == "echo" && self.text.contains(['|', '>']);
+        if is_flag(previous) {
+            self.after_option(previous, place, value)
+        } else if (is_named && !is_path(word) && Place::of(word) != Place::Secret)
+            || (self.is_sensitive && (is_piped_in || previous.eq_ignore_ascii_case("bearer")))
+        {
+            judge(Place::Secret, value)
+        } else {
+            let has_both_cases = word.contains(char::is_uppercase) && word.contains(char::is_lowercase);
+            let has_symbol =
+                word.contains(['!', '#', '%', '$', '&', '*', '^']) || (word.contains('@') && !word.contains('.'));
+            let is_code = word.contains(['_', '[']) || word.contains("@@") || word.starts_with(['#', '&', '*']);
+            let is_jumbled = has_both_cases && has_symbol && word.contains(char::is_numeric);
+            let stands_out = !is_code && (is_jumbled || (self.is_command && (has_both_cases || has_symbol)));
+            let is_suspect = self.is_sensitive || follows_secret_name || stands_out;
+            (is_suspect && is_password_like(word)).then_some(Mask::Doubtful)
+        }
+    }
+
+    fn after_option(&self, option: &str, place: Place, value: &str) -> Option<Mask> {
+        let takes_password = self.takes_passwords && is_listed(PASSWORD_OPTIONS, option);
+        let is_pair = (takes_password || place == Place::User) && value.contains([':', '%']);
+        // It may be no argument at all, but the next word of a sentence.
+        let is_word = !is_password_like(value) && (value.len() < 12 || !self.takes_passwords || value.contains('='));
+        match place {
+            _ if is_pair && !is_harmless(value) => judge(Place::Secret, value),
+            _ if takes_password && option.eq_ignore_ascii_case("-u") => judge(Place::User, value),
+            _ if takes_password => judge(Place::Unknown, value).map(|_| Mask::Secret),
+            Place::Unknown if is_word => None,
+            _ => judge(place, value),
+        }
+    }
+}
+
+/// An option as Unix or Windows spells it.
+fn is_flag(word: &str) -> bool {
+    is_option(word) || matches!(word.as_bytes(), [b'/', letter] if letter.is_ascii_alphabetic())
+}
+
+/// The word without the quotes, brackets and punctuation around it.
+fn bare(word: &str) -> &str {
+    word.trim_start_matches(['"', '\'', '`', '\\', '[', '(', '{']).trim_end_matches(|c| "\"'`\\])},;.:".contains(c))
+}
