@@ -1,6 +1,5 @@
 //! `buildlore new`.
 
-use std::fs::File;
 use std::io::{self, BufRead, ErrorKind, Read, Write};
 
 use anyhow::{Context, Result, bail};
@@ -33,9 +32,8 @@ pub fn new(knowledge: &Knowledge, args: &New) -> Result<()> {
     let draft = Draft::from_lines(knowledge, &text, &result.diagnosis)
         .with_context(|| format!("those lines are blank or absent; the log has {}", result.diagnosis.lines))?;
     let path = args.output.clone().unwrap_or_else(|| format!("{}.md", draft.id).into());
-    path.parent().map(std::fs::create_dir_all).transpose()?;
-    match File::create_new(&path).and_then(|mut file| file.write_all(draft.to_markdown().as_bytes())) {
-        Err(error) if error.kind() == ErrorKind::AlreadyExists => {
+    match buildlore_kb::whole_file::create(&path, &draft.to_markdown()) {
+        Err(error) if error.kind() == ErrorKind::AlreadyExists && path.symlink_metadata().is_ok() => {
             bail!("{} already exists, and is unchanged. Choose another name with --output", path.display())
         }
         outcome => outcome.with_context(|| format!("cannot write {}", path.display()))?,

@@ -106,6 +106,9 @@ pub fn verify(config: &Config, args: &Verify) -> Result<ExitCode> {
             }
             Outcome::Failed { reason, log } => {
                 failed += 1;
+                if !args.no_record {
+                    reproduction.withdraw_record().with_context(|| format!("cannot remove the record of {id}"))?;
+                }
                 writeln!(out, "{RED}FAILED{RED:#}  {id}: {}", inert_line(&reason))?;
                 (log, TAIL_LINES)
             }

@@ -19,6 +19,7 @@ mod proof;
 mod prose;
 mod signals;
 pub mod verify;
+pub mod whole_file;
 
 pub use check::check;
 pub use entry_file::EntryFile;

@@ -9,6 +9,9 @@ use walkdir::WalkDir;
 use crate::signals::SignalSource;
 use crate::{EntryFile, Problem, SourceFile, packages, signals};
 
+/// How deep a misplaced entry is looked for outside `entries/`. The folder may be a whole repository.
+const STRAY_DEPTH: usize = 3;
+
 /// A knowledge base keeps its entries in `entries/`, or is nothing but entries.
 pub fn entries_folder(root: &Path) -> PathBuf {
     Some(root.join("entries")).filter(|folder| folder.is_dir()).unwrap_or(root.to_owned())
@@ -63,6 +66,7 @@ impl Library {
             }
             self.add_entry(file, root);
         }
+        self.problems.extend(overlooked_entries(root));
         if root.join("signals").is_dir() {
             let files = self.read_all(&root.join("signals"), "toml");
             let sources: Vec<SignalSource> =
@@ -123,29 +127,59 @@ impl Library {
     }
 
     fn read_all(&mut self, folder: &Path, extension: &str) -> Vec<SourceFile> {
-        let is_hidden =
-            |item: &walkdir::DirEntry| item.depth() > 0 && item.file_name().as_encoded_bytes().starts_with(b".");
         let mut files = Vec::new();
-        for item in WalkDir::new(folder)
-            .follow_links(true)
-            .sort_by_file_name()
-            .into_iter()
-            .filter_entry(|item| !is_hidden(item))
-        {
+        let items = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+        for item in items.filter_entry(|item| !is_hidden(item.depth(), item.path())) {
+            let problem = |path: &Path, message: String, remedy| SourceFile::new(path, "").problem(0, message, remedy);
             let read = match item {
-                Ok(item) if !item.path().extension().is_some_and(|found| found.eq_ignore_ascii_case(extension)) => {
-                    continue;
+                Ok(item) if item.file_type().is_dir() || !has_extension(item.path(), extension) => continue,
+                Ok(item) if is_readme(item.path()) => continue,
+                Ok(item) if item.file_type().is_file() => SourceFile::read(item.path()),
+                // Opening a named pipe would wait for ever.
+                Ok(item) => Err(problem(item.path(), "this is not a regular file".into(), "remove it")),
+                // Errors are not filtered above, and Emacs locks a file with a hidden link to nothing.
+                Err(error) if error.path().is_some_and(|path| is_hidden(error.depth(), path)) => continue,
+                Err(error) => {
+                    Err(problem(error.path().unwrap_or(folder), error.to_string(), "make it readable, or remove it"))
                 }
-                Ok(item) if item.file_name().eq_ignore_ascii_case("README.md") => continue,
-                Ok(item) => SourceFile::read(item.path()),
-                Err(error) => Err(SourceFile::new(folder, "").problem(
-                    0,
-                    error.to_string(),
-                    "name a folder of entries that can be read",
-                )),
             };
             files.extend(read.map_err(|problem| self.problems.push(problem)));
         }
         files
     }
+}
+
+/// Files that begin as an entry does, but whose place or name keeps them from being read as one.
+fn overlooked_entries(root: &Path) -> Vec<Problem> {
+    let entries = entries_folder(root);
+    let is_searched = |item: &walkdir::DirEntry| {
+        !is_hidden(item.depth(), item.path()) && (item.depth() <= STRAY_DEPTH || item.path().starts_with(&entries))
+    };
+    let paths = WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(is_searched).flatten();
+    let overlooked = paths.map(walkdir::DirEntry::into_path).filter_map(|path| {
+        let is_misnamed = path.extension().is_none() || ["markdown", "txt"].iter().any(|end| has_extension(&path, end));
+        let remedy = match (path.starts_with(&entries), is_misnamed) {
+            (true, true) => "end its name with .md".to_owned(),
+            (false, _) if is_misnamed || has_extension(&path, "md") => {
+                format!("make it a .md file under {}", entries.display())
+            }
+            _ => return None,
+        };
+        let file = (path.is_file() && !is_readme(&path)).then(|| SourceFile::read(&path).ok())??;
+        file.text.trim_start().starts_with("```toml").then(|| file.problem(0, "this entry is not read", remedy))
+    });
+    overlooked.collect()
+}
+
+/// The folder that was named, at depth 0, may have any name.
+fn is_hidden(depth: usize, path: &Path) -> bool {
+    depth > 0 && path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
+fn is_readme(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.eq_ignore_ascii_case("README.md"))
+}
+
+fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::front_matter::Needs;
-use crate::{Problem, SourceFile};
+use crate::{Problem, SourceFile, whole_file};
 
 const BASIC_PACKAGES: [&str; 9] =
     ["binutils", "cmake", "g++", "gcc", "git", "libc6-dev", "make", "ninja-build", "pkg-config"];
@@ -78,8 +78,11 @@ impl Reproduction {
     pub fn record(&self, tool: &str) -> std::io::Result<()> {
         let record = toml::to_string(&Record { hash: self.hash.clone(), tool: tool.to_owned() })
             .map_err(std::io::Error::other)?;
-        std::fs::create_dir_all(self.root.join("proofs"))?;
-        std::fs::write(&self.record, record)
+        whole_file::replace(&self.record, &record)
+    }
+
+    pub fn withdraw_record(&self) -> std::io::Result<()> {
+        if self.record.try_exists()? { std::fs::remove_file(&self.record) } else { Ok(()) }
     }
 
     /// Needs no more than a basic C and C++ toolchain.

@@ -36,3 +36,18 @@ fn lines_can_be_named() {
     sandbox.run("new --from log --lines 9").says(2, "the log has 3");
     sandbox.run("new --from log --lines 2").says(0, "Wrote the-widget-went-missing.md");
 }
+
+#[test]
+#[cfg(unix)]
+fn a_draft_is_written_whole_or_not_at_all() {
+    let sandbox = Sandbox::new().with("log", UNEXPLAINED);
+    let new = |setup: &str| {
+        let script = format!("{setup}; {BINARY} new --from log --output kb/draft.md");
+        finish(sandbox.command("bash").args(["-c", &script]), b"")
+    };
+    // A limit on file size fails writes as a full disk does.
+    new("trap '' XFSZ; ulimit -f 0").says(2, "cannot write kb/draft.md");
+    assert_eq!(sandbox.path("kb").read_dir().unwrap().count(), 0);
+    new("umask 022").says(0, "Wrote");
+    assert_eq!(std::os::unix::fs::MetadataExt::mode(&sandbox.path("kb/draft.md").metadata().unwrap()) & 0o777, 0o644);
+}

@@ -36,3 +36,28 @@ fn a_broken_entry_stops_a_scan_rather_than_being_ignored() {
         .run("scan --kb kb log")
         .says(2, "kb/a.md:2");
 }
+
+#[test]
+fn an_entry_that_would_not_be_read_is_a_problem() {
+    let team = || Sandbox::new().with("kb/entries/tools/frob.md", ENTRY).with("kb/CONTRIBUTING.md", "# How to help");
+    team().with("kb/entries/tools/frob.md~", ENTRY).run("check kb").says(0, "0 problems");
+    for (name, remedy) in [
+        ("kb/flip.md", "under kb/entries"),
+        ("kb/entires/tools/flip.md", "under kb/entries"),
+        ("kb/entries/tools/flip.md.txt", "end its name with .md"),
+    ] {
+        team().with(name, ENTRY).run("check kb").says(1, &format!("{name}:1: this entry is not read")).says(1, remedy);
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn an_editors_lock_is_passed_over_and_a_lost_entry_is_not() {
+    let sandbox = Sandbox::new().with("kb/entries/frob.md", ENTRY).with("log", UNEXPLAINED);
+    let link = |name| std::os::unix::fs::symlink("user@host.1234", sandbox.path(name)).unwrap();
+    link("kb/entries/.#frob.md");
+    assert_eq!(lead(&sandbox.run("scan --kb kb --format json log").json()[0]), ("known", "frob", 1));
+    link("kb/entries/lost.md");
+    finish(sandbox.command("mkfifo").arg("kb/entries/pipe.md"), b"");
+    sandbox.run("check kb").says(1, "kb/entries/lost.md:1").says(1, "pipe.md:1: this is not a regular file");
+}

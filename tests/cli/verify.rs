@@ -43,3 +43,20 @@ fn absent_tools_skip_and_other_commands_run_no_script() {
     }
     assert!(!witness.path("ran").exists());
 }
+
+#[test]
+fn a_failure_withdraws_the_record_and_a_skip_does_not() {
+    let outside = Sandbox::new();
+    let sandbox = project("", FAIL, &format!("test ! -e {}", outside.path("broken").display()));
+    let is_reproduced = || sandbox.run("list --format json").json()[0]["entries"][0]["reproduced"] == true;
+    sandbox.run("verify").says(0, "1 passed");
+    outside.write("broken", "");
+    let (file, needs) = ("kb/entries/tools/absent.md", "[reproduce]\nconda = ['absent']");
+    sandbox.write(file, sandbox.read(file).replace("[reproduce]", needs));
+    sandbox.run("verify").says(0, "1 skipped");
+    sandbox.write(file, sandbox.read(file).replace(needs, "[reproduce]"));
+    sandbox.run("verify --no-record").says(1, "1 failed");
+    assert!(is_reproduced());
+    sandbox.run("verify").says(1, "1 failed");
+    assert!(!is_reproduced());
+}
