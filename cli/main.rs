@@ -4,6 +4,7 @@ mod args;
 mod browse;
 mod config;
 mod github;
+mod interrupt;
 mod new;
 mod print;
 mod publish;
@@ -45,7 +46,7 @@ fn dispatch(Cli { command, mut kb, config: config_file }: Cli) -> Result<ExitCod
     let authoring = || config().map(Config::or_local_folder);
     match command {
         Command::Scan(args) => return scan::scan(&config()?, &args),
-        Command::Run(args) => return run::run(&config()?, &args),
+        Command::Run(args) => return run::run(config(), &args),
         Command::Check(args) => return review::check(&authoring()?, &args),
         Command::Verify(args) => return review::verify(&authoring()?, &args),
         Command::Search(args) => browse::search(&config()?.knowledge()?, &args)?,

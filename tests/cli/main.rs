@@ -10,6 +10,8 @@ mod input;
 mod output;
 mod reasoning;
 mod redaction;
+#[cfg(unix)]
+mod run;
 mod site;
 mod support;
 mod team;

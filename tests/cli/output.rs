@@ -74,19 +74,6 @@ fn a_closed_pipe_is_no_error() {
 }
 
 #[test]
-fn run_passes_output_and_the_exit_code_through() {
-    let sandbox = Sandbox::new().with("log", NO_HEADER);
-    let run = |script: &str| finish(sandbox.command(BINARY).args(["run", "--", "sh", "-c", script]), b"");
-    let failed = run("echo building; cat log >&2; exit 3");
-    assert_eq!(failed.says(3, "libssl-dev").out, "building\n");
-    assert!(failed.err.starts_with(NO_HEADER));
-    let passed = run("cat log");
-    assert_eq!((passed.code, passed.out.as_str(), passed.err.as_str()), (0, NO_HEADER, ""));
-    assert_eq!(run("kill -9 $$").code, 137);
-    sandbox.run("run -- no-such-program").says(127, "cannot run");
-}
-
-#[test]
 fn entries_can_be_listed_shown_and_completed() {
     let sandbox = Sandbox::new();
     let listed = sandbox.run("list --format json").json().remove(0);

@@ -1,0 +1,80 @@
+//! `buildlore run`: the command behaves as it would alone, and is diagnosed if it fails.
+
+mod command;
+mod lines;
+mod log;
+#[cfg_attr(unix, path = "unix/mod.rs")]
+#[cfg_attr(not(unix), path = "pipes.rs")]
+mod platform;
+
+use std::io::{self, Write};
+use std::process::{ExitCode, ExitStatus};
+use std::sync::mpsc::{Receiver, sync_channel};
+
+use anyhow::Result;
+use buildlore_engine::{Knowledge, Scanner};
+
+use crate::args::Run;
+use crate::config::Config;
+use crate::scan::Printer;
+use crate::terminal::{self, DIM, YELLOW, inert, inert_line};
+use command::Invocation;
+use lines::Lines;
+use log::Log;
+
+/// Pieces of output that may wait for the scanner before the command has to.
+const QUEUED_PIECES: usize = 256;
+
+struct Ended {
+    status: ExitStatus,
+    /// Why some of the command's output did not reach ours.
+    write_error: Option<io::Error>,
+}
+
+pub fn run(config: Result<Config>, args: &Run) -> Result<ExitCode> {
+    let (config, knowledge, settings_error) = match config.and_then(|config| Ok((config.knowledge()?, config))) {
+        Ok((knowledge, config)) => (config, knowledge, None),
+        Err(error) => (Config::default(), Config::default().knowledge()?, Some(error)),
+    };
+    let invocation = Invocation::new(&args.command);
+    let (sender, pieces) = sync_channel(QUEUED_PIECES);
+    let (ended, recorded) = std::thread::scope(|scope| {
+        let recorder = scope.spawn(|| record(&knowledge, pieces));
+        (platform::supervise(&invocation, Lines::new(sender)), recorder.join())
+    });
+    let Ended { status, write_error } = match ended {
+        Ok(ended) => ended,
+        Err(error) => return Ok(invocation.explain_failure_to_start(&error)),
+    };
+
+    // The exit status is the command's, even if none of this can be written.
+    let mut out = anstream::stderr();
+    if let Some(error) = settings_error {
+        let error = inert(&format!("{error:#}"));
+        let _ = writeln!(out, "{YELLOW}warning:{YELLOW:#} buildlore uses only its built-in entries here: {error}");
+    }
+    if let Some(error) = &write_error {
+        terminal::complain(&format!("cannot write the output of `{}`: {error}", invocation.name()));
+    }
+    if let Some((scanner, log)) = recorded.ok().filter(|_| platform::is_failure(status)) {
+        let kept = match log.keep() {
+            Ok(path) => format!("The log is in {}", path.display()),
+            Err(error) => format!("The log could not be kept: {error}"),
+        };
+        let _ = writeln!(out, "\n{DIM}{}{DIM:#}", inert_line(&kept));
+        let printer = Printer { knowledge: &knowledge, config: &config, options: &args.output };
+        let _ =
+            printer.print(&mut out, &format!("buildlore: {} ({status})", invocation.name()), true, &scanner.finish());
+    }
+    Ok(if status.success() && write_error.is_some() { ExitCode::FAILURE } else { platform::end_like(status) })
+}
+
+/// The scanner and the log take the same bytes, so the diagnosis cites the log's line numbers.
+fn record(knowledge: &Knowledge, pieces: Receiver<Vec<u8>>) -> (Scanner<'_>, Log) {
+    let (mut scanner, mut log) = (Scanner::new(knowledge), Log::start());
+    for piece in pieces {
+        scanner.feed(&piece);
+        log.append(&piece);
+    }
+    (scanner, log)
+}
