@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 
 use crate::args;
 use crate::config::{Config, refuse};
-use crate::terminal;
+use crate::{interrupt, terminal};
 
 /// Empty unless `make package` built this binary.
 const EMBEDDED_APP: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/web_app.rs"));
@@ -21,7 +21,7 @@ const WATCH_INTERVAL: Duration = Duration::from_millis(300);
 
 pub fn build(config: &Config, args: &args::Site, out: &Path) -> Result<()> {
     let files = compile(config, args.base_url.as_deref(), &web_app(args.app.as_deref())?)?;
-    buildlore_site::write(&files, out)?;
+    interrupt::postponed(|is_interrupted| buildlore_site::write(&files, out, is_interrupted))??;
     Ok(writeln!(std::io::stdout(), "Wrote {} files to {}", files.len(), out.display())?)
 }
 

@@ -22,13 +22,15 @@ pub const PAGE_WASM: &str = "page.wasm";
 pub const WORKER_WASM: &str = "worker.wasm";
 /// Compressed here with lzip, which makes it a fifth smaller than the gzip that hosts offer.
 pub const DATA: &str = "knowledge.bin";
+pub const LICENSES: &str = "licenses.txt";
 
-/// What Trunk compiles.
+/// What Trunk compiles, and the licences of the code in it.
 pub struct WebApp {
     page_glue: String,
     page_wasm: Vec<u8>,
     worker_glue: String,
     worker_wasm: Vec<u8>,
+    pub(crate) licenses: String,
 }
 
 impl WebApp {
@@ -38,6 +40,7 @@ impl WebApp {
             page_wasm: read("page_bg.wasm")?,
             worker_glue: String::from_utf8(read("worker.js")?)?,
             worker_wasm: read("worker_bg.wasm")?,
+            licenses: String::from_utf8(read(LICENSES)?)?,
         })
     }
 

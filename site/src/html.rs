@@ -30,7 +30,7 @@ impl Pages<'_> {
         self.document(&Route::Diagnose, &self.hosted_head(&Root(ROOT_MARK.to_owned()), &Route::NotFound), "")
     }
 
-    pub fn single_file(&self) -> String {
+    pub fn single_file(&self, licenses: &str) -> String {
         let script = self.bundle.inline_script().replace("</script", "<\\/script");
         let head = format!(
             r#"<meta http-equiv="Content-Security-Policy" content="{POLICY}; script-src {} 'wasm-unsafe-eval'; style-src {}; img-src data:; connect-src data:">
@@ -41,7 +41,8 @@ impl Pages<'_> {
             data_url("image/svg+xml", ICON.as_bytes()),
         );
         let page = self.document(&Route::Diagnose, &head, &self.body(&Root("#/".to_owned()), &Route::Diagnose));
-        page.replace("</body>", &format!("<script>{script}</script></body>"))
+        let licenses = format!("<template id=\"licenses\">\n{}</template>", html_escape::encode_text(licenses));
+        page.replace("</body>", &format!("<script>{script}</script>\n{licenses}</body>"))
     }
 
     fn hosted_head(&self, root: &Root, route: &Route) -> String {

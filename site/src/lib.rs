@@ -5,6 +5,7 @@ mod bundle;
 mod data;
 mod html;
 mod output;
+mod scratch;
 mod server;
 
 use std::collections::BTreeMap;
@@ -18,7 +19,7 @@ pub use bundle::WebApp;
 pub use output::write;
 pub use server::Server;
 
-use bundle::Bundle;
+use bundle::{Bundle, LICENSES};
 use html::Pages;
 
 pub type Files = BTreeMap<String, Vec<u8>>;
@@ -48,7 +49,9 @@ pub fn build(site: Site, app: &WebApp) -> Result<Files> {
     // A 404 page is served at any depth, so its links cannot be relative.
     let absolute_root = Root(site.settings.base_url.as_deref().map_or("/", html::url_path).to_owned());
     add("404.html", pages.hosted(&absolute_root, &Route::NotFound));
-    add("buildlore.html", pages.single_file());
+    add("buildlore.html", pages.single_file(&app.licenses));
+    // Outside the bundle, so that no visitor downloads it unasked.
+    add(LICENSES, app.licenses.clone());
     add("entries.json", data::entries_json(&site.knowledge));
     add("manifest.webmanifest", data::manifest(&site.settings, &bundle.path("icon.svg")));
     add("sitemap.xml", data::sitemap(&site.settings, routes.iter().map(path)));
