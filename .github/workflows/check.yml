@@ -8,20 +8,21 @@ permissions:
 jobs:
   test:
     runs-on: ubuntu-latest
-    # The quick reproductions name Debian 12's packages.
-    container: rust:1-bookworm
+    # The quick reproductions name Debian 12's packages, and a newer Rust brings new lints.
+    container: rust:1.95.0-bookworm
     steps:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v6
         with:
           node-version: 22
       - uses: ./.github/actions/tools
       - run: make check
       - run: make site
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: site
           path: dist
-      - run: make test
+      # Firefox refuses to run as root in a home that another user owns, as the runner's is.
+      - run: HOME=/root make test

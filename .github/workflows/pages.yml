@@ -19,7 +19,7 @@ jobs:
           persist-credentials: false
       - uses: ./.github/actions/tools
       - id: pages
-        uses: actions/configure-pages@v5
+        uses: actions/configure-pages@v6
       - run: make site
         env:
           BUILDLORE_BASE_URL: ${{ steps.pages.outputs.base_url }}

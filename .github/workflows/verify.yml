@@ -7,13 +7,25 @@ permissions:
   contents: read
 jobs:
   verify:
-    runs-on: ubuntu-latest
-    # The reproductions name Debian 12's packages.
-    container: rust:1-bookworm
+    runs-on: ubuntu-24.04
+    container:
+      # The reproductions name Debian 12's packages.
+      image: rust:1.95.0-bookworm
+      volumes:
+        - /usr/local/lib/android:/unused/android
+        - /usr/local/.ghcup:/unused/haskell
+        - /usr/share/dotnet:/unused/dotnet
     timeout-minutes: 240
     steps:
+      # The tools take about 20 GB, and a runner promises 14. One that does not fit would only be reported as skipped.
+      - name: Make room by deleting the runner's own SDKs
+        run: |
+          find /unused -mindepth 2 -delete
+          free=$(df --output=avail --block-size=1G . | tail -1)
+          [ "$free" -ge 25 ] || { echo "::error::The reproductions need 25 GB, and $free are free"; exit 1; }
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
       - uses: ./.github/actions/tools
-      - run: make verify VERIFY_FLAGS=--no-record
+      # On the same mount as the environments, conda's packages are linked into them rather than copied.
+      - run: CONDA_PKGS_DIRS="$PWD/.tools/packages" make verify VERIFY_FLAGS=--no-record

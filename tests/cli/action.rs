@@ -11,3 +11,25 @@ fn the_action_writes_the_summary_annotations_and_outputs() {
     assert!(sandbox.read("summary").contains("sudo apt install libssl-dev"));
     assert_eq!(sandbox.read("outputs"), "verdict=known\nentry=missing-header\n");
 }
+
+#[test]
+fn the_action_compiles_once_and_free_of_the_callers_rust_settings() {
+    let cargo = format!(
+        "#!/bin/sh\necho \"$(basename \"$PWD\") $RUSTUP_TOOLCHAIN [$RUSTFLAGS$CARGO_BUILD_TARGET]\" >>\"$RUNNER_TEMP/calls\"\n\
+         mkdir -p \"$RUNNER_TEMP/buildlore/bin\" && ln -s {BINARY} \"$RUNNER_TEMP/buildlore/bin/\""
+    );
+    let sandbox = Sandbox::new()
+        .with("bin/cargo", cargo)
+        .with("bin/rustup", "#!/bin/sh\necho stable-x86_64-unknown-linux-gnu; echo '1.70.0 (default)'")
+        .with("temp/calls", "")
+        .with("log", NO_HEADER);
+    let script = format!(
+        "chmod +x bin/*; export PATH=$PWD/bin:$(dirname \"$(command -v jq)\"):/usr/bin:/bin RUNNER_TEMP=$PWD/temp
+        {ROOT}/scripts/action && {ROOT}/scripts/action"
+    );
+    let mut steps = sandbox.command("bash");
+    steps.envs([("LOG", "log"), ("GITHUB_STEP_SUMMARY", "summary"), ("GITHUB_OUTPUT", "outputs")]);
+    steps.envs([("RUSTUP_TOOLCHAIN", "1.70.0"), ("RUSTFLAGS", "-Zflag"), ("CARGO_BUILD_TARGET", "wasm32-wasip1")]);
+    finish(steps.args(["-c", &script]), b"").says(0, "::error title=");
+    assert_eq!(sandbox.read("temp/calls"), "temp stable []\n");
+}

@@ -3,13 +3,14 @@ description: Restores the build cache, and provides micromamba so that scripts/s
 runs:
   using: composite
   steps:
-    - uses: mamba-org/setup-micromamba@v2
+    - uses: mamba-org/setup-micromamba@v3
       with:
         init-shell: none
-    - uses: actions/cache@v4
+    - uses: actions/cache@v5
       with:
         path: |
           ~/.cargo/registry
+          /usr/local/cargo/registry
           .tools/bin
           .tools/wasm
           .tools/bundler
