@@ -193,19 +193,24 @@ fn a_terminal_stays_one_and_shows_the_same_bytes() {
 #[test]
 fn prompts_and_keyboard_modes_work() {
     let script = "printf 'Name: '; read name; printf 'Key: ' >/dev/tty; read key </dev/tty; echo \"got $name $key\"
-        stty -icanon <&1; echo menu; head -c1 >/dev/null; stty icanon <&1";
+        stty -icanon <&1; echo menu; read go <gate; stty icanon <&1";
     let sandbox = project().with("build", script);
-    let mut job = Job::on_terminal(shell(&sandbox, "run sh build; echo code $?; read done"));
-    job.until("Name: ")
-        .press("a\n")
-        .until("Key: ")
-        .press("b\n")
-        .until("got a b")
-        .until("menu")
-        .press("q")
-        .until("code 0");
-    assert!(tcgetattr(&job.output).unwrap().local_modes.contains(LocalModes::ICANON));
+    let mut job = Job::on_terminal(shell(&sandbox, "mkfifo gate; run sh build; echo code $?; read done"));
+    let takes_lines = |job: &Job| tcgetattr(&job.output).unwrap().local_modes.contains(LocalModes::ICANON);
+    job.until("Name: ").press("a\n").until("Key: ").press("b\n").until("got a b");
+    assert!(!takes_lines(job.until("menu")));
+    sandbox.write("gate", "\n");
+    assert!(takes_lines(job.until("code 0")));
     assert!(job.press("\n").end().success());
+}
+
+#[test]
+fn a_pager_that_reads_its_standard_error_gets_the_keys() {
+    let script = "stty -icanon -echo opost <&2; printf more; head -c1 <&2; echo ' pressed'; stty icanon echo <&2";
+    let sandbox = project().with("build", script);
+    let mut job = Job::on_terminal(shell(&sandbox, "run sh build"));
+    assert!(job.until("more").press("q").end().success());
+    assert_eq!(job.seen, "moreq pressed\r\n");
 }
 
 #[test]

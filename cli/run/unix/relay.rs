@@ -71,14 +71,23 @@ impl Relay {
 
     /// Returns true when there is something to read, and false once the command has ended.
     fn wait_while_running(&self, ended: &PipeReader, output_is_pipe: bool) -> io::Result<bool> {
-        let mut watched = [
-            PollFd::new(&self.channel, PollFlags::IN),
-            PollFd::new(ended, PollFlags::IN),
-            PollFd::new(&self.output, PollFlags::empty()),
-        ];
-        retry_on_intr(|| poll(&mut watched[..if output_is_pipe { 3 } else { 2 }], None))?;
-        let [_, has_ended, reader_is_gone] = watched.map(|watched| !watched.revents().is_empty());
-        if reader_is_gone { Err(ErrorKind::BrokenPipe.into()) } else { Ok(!has_ended) }
+        loop {
+            let keyboard = self.pty.as_ref().and_then(|pty| pty.awaited_keyboard());
+            let mut watched = vec![PollFd::new(&self.channel, PollFlags::IN), PollFd::new(ended, PollFlags::IN)];
+            // With no flags, a pipe reports only that its reader is gone.
+            watched.extend(output_is_pipe.then(|| PollFd::new(&self.output, PollFlags::empty())));
+            watched.extend(keyboard.map(|keyboard| PollFd::new(keyboard, PollFlags::IN)));
+            retry_on_intr(|| poll(&mut watched, None))?;
+            let [has_output, has_ended, has_other] =
+                [0, 1, 2].map(|at| watched.get(at).is_some_and(|watched| !watched.revents().is_empty()));
+            if has_other && output_is_pipe {
+                return Err(ErrorKind::BrokenPipe.into());
+            }
+            if has_output || has_ended {
+                return Ok(!has_ended);
+            }
+            self.pty.as_ref().inspect(|pty| pty.move_unread_keys());
+        }
     }
 
     fn is_readable_by(&self, deadline: Instant) -> io::Result<bool> {
