@@ -2,17 +2,17 @@
 
 mod command;
 mod lines;
-mod log;
 #[cfg_attr(unix, path = "unix/mod.rs")]
 #[cfg_attr(not(unix), path = "pipes.rs")]
 mod platform;
+mod recording;
 
 use std::io::{self, Write};
 use std::process::{ExitCode, ExitStatus};
-use std::sync::mpsc::{Receiver, sync_channel};
+use std::sync::mpsc::sync_channel;
 
 use anyhow::Result;
-use buildlore_engine::{Knowledge, Scanner};
+use buildlore_engine::Scanner;
 
 use crate::args::Run;
 use crate::config::Config;
@@ -20,9 +20,9 @@ use crate::scan::Printer;
 use crate::terminal::{self, DIM, YELLOW, inert, inert_line};
 use command::Invocation;
 use lines::Lines;
-use log::Log;
+use recording::Recording;
 
-/// Pieces of output that may wait for the scanner before the command has to.
+/// Pieces of output that may wait for the recorder before the command has to.
 const QUEUED_PIECES: usize = 256;
 
 struct Ended {
@@ -39,7 +39,7 @@ pub fn run(config: Result<Config>, args: &Run) -> Result<ExitCode> {
     let invocation = Invocation::new(&args.command);
     let (sender, pieces) = sync_channel(QUEUED_PIECES);
     let (ended, recorded) = std::thread::scope(|scope| {
-        let recorder = scope.spawn(|| record(&knowledge, pieces));
+        let recorder = scope.spawn(|| Recording::of(pieces, Scanner::new(&knowledge)));
         (platform::supervise(&invocation, Lines::new(sender)), recorder.join())
     });
     let Ended { status, write_error } = match ended {
@@ -56,25 +56,15 @@ pub fn run(config: Result<Config>, args: &Run) -> Result<ExitCode> {
     if let Some(error) = &write_error {
         terminal::complain(&format!("cannot write the output of `{}`: {error}", invocation.name()));
     }
-    if let Some((scanner, log)) = recorded.ok().filter(|_| platform::is_failure(status)) {
-        let kept = match log.keep() {
+    if let Some(recording) = recorded.ok().filter(|_| platform::is_failure(status)) {
+        let (diagnosis, log) = recording.finish();
+        let kept = match log {
             Ok(path) => format!("The log is in {}", path.display()),
             Err(error) => format!("The log could not be kept: {error}"),
         };
         let _ = writeln!(out, "\n{DIM}{}{DIM:#}", inert_line(&kept));
         let printer = Printer { knowledge: &knowledge, config: &config, options: &args.output };
-        let _ =
-            printer.print(&mut out, &format!("buildlore: {} ({status})", invocation.name()), true, &scanner.finish());
+        let _ = printer.print(&mut out, &format!("buildlore: {} ({status})", invocation.name()), true, &diagnosis);
     }
     Ok(if status.success() && write_error.is_some() { ExitCode::FAILURE } else { platform::end_like(status) })
-}
-
-/// The scanner and the log take the same bytes, so the diagnosis cites the log's line numbers.
-fn record(knowledge: &Knowledge, pieces: Receiver<Vec<u8>>) -> (Scanner<'_>, Log) {
-    let (mut scanner, mut log) = (Scanner::new(knowledge), Log::start());
-    for piece in pieces {
-        scanner.feed(&piece);
-        log.append(&piece);
-    }
-    (scanner, log)
 }
