@@ -96,6 +96,14 @@ impl Job {
     }
 }
 
+impl Drop for Job {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            let _ = kill_process_group(self.pid(), Signal::KILL);
+        }
+    }
+}
+
 fn size(ws_row: u16, ws_col: u16) -> Winsize {
     Winsize { ws_row, ws_col, ws_xpixel: 0, ws_ypixel: 0 }
 }
@@ -135,9 +143,11 @@ fn the_log_of_a_failure_is_private_and_has_the_lines_that_are_cited() {
 #[test]
 fn a_log_that_cannot_be_kept_does_not_disturb_the_build() {
     let sandbox = project();
-    for obstacle in ["ulimit -f 1", "export TMPDIR=gone"] {
-        let failed = ran(&sandbox, &format!("{obstacle}; run 'seq 9000; cat log; exit 3'"));
-        assert_eq!(failed.says(3, "could not be kept").says(3, "libssl-dev").out.lines().count(), 9001);
+    for obstacle in ["ulimit -f 200", "export TMPDIR=gone"] {
+        for (build, line) in [("cat log; seq 90000", " 1 │ main.c"), ("seq 90000; cat log", " 90001 │ main.c")] {
+            let failed = ran(&sandbox, &format!("{obstacle}; run '{build}; exit 3'"));
+            assert_eq!(failed.says(3, "could not be kept").says(3, line).out.lines().count(), 90_001);
+        }
     }
     assert_eq!(sandbox.path("tmp").read_dir().unwrap().count(), 0);
 }
@@ -183,7 +193,7 @@ fn a_terminal_stays_one_and_shows_the_same_bytes() {
     let screen = |line: &str| {
         let mut job = Job::on_terminal(shell(&sandbox, line));
         assert!(job.end().success());
-        job.seen
+        job.seen.clone()
     };
     assert_eq!(screen("sh build"), "\x1b[31ma\r\n\tb\r\r\nc\r\n24 80\r\n");
     assert_eq!(screen("run sh build"), screen("sh build"));
@@ -225,7 +235,7 @@ fn the_window_size_follows() {
 fn a_signal_arrives_once_and_the_clean_up_is_diagnosed() {
     for (name, signal) in [("INT", Signal::INT), ("TERM", Signal::TERM), ("HUP", Signal::HUP), ("QUIT", Signal::QUIT)] {
         for send in [kill_process, kill_process_group] {
-            // ALRM has to be forwarded, so any second copy of the signal is there before it.
+            // ALRM ends the script, and goes the same way as a second copy of the signal would.
             let script = format!("trap 'echo caught' {name}; trap 'sleep 0.1; cat log; exit 7' ALRM; {IDLE}");
             let sandbox = project().with("build", script);
             let mut job = Job::piped(shell(&sandbox, "ulimit -c 0; exec run sh build"));
@@ -238,12 +248,24 @@ fn a_signal_arrives_once_and_the_clean_up_is_diagnosed() {
 }
 
 #[test]
+fn several_signals_to_the_group_arrive_once_each() {
+    let script = format!("trap 'echo hup' HUP; trap 'echo term' TERM; trap 'sleep 0.1; exit 0' ALRM; {IDLE}");
+    let sandbox = project().with("build", script);
+    let mut job = Job::piped(shell(&sandbox, "exec run sh build"));
+    // While buildlore is stopped the signals pile up, and it finds them all at once.
+    kill_process(job.until("ready").pid(), Signal::STOP).unwrap();
+    [Signal::HUP, Signal::TERM].into_iter().for_each(|signal| kill_process_group(job.pid(), signal).unwrap());
+    kill_process(job.pid(), Signal::CONT).unwrap();
+    kill_process(job.until("hup").until("term").pid(), Signal::ALARM).unwrap();
+    assert!(job.end().success());
+    assert_eq!(["hup\n", "term\n"].map(|word| job.seen.matches(word).count()), [1, 1], "{}", job.seen);
+}
+
+#[test]
 fn ctrl_c_is_diagnosed_and_stops_the_calling_script() {
-    // `timeout` moves to a process group of its own, where the terminal's signal does not reach it.
-    let wrapped = cfg!(target_os = "linux").then_some("exec run timeout 200 sh build");
-    for line in ["run sh build; echo went on"].into_iter().chain(wrapped) {
-        let sandbox =
-            project().with("build", format!("trap 'trap \"\" INT; cat log; trap - INT; kill -INT $$' INT; {IDLE}"));
+    // The second command moves to a process group of its own, where the terminal's signal does not reach it.
+    for line in ["run sh build; echo went on", "run perl -e 'setpgrp; exec @ARGV' sh build; echo went on"] {
+        let sandbox = project().with("build", format!("trap 'cat log; trap - INT; kill -INT $$' INT; {IDLE}"));
         let mut job = Job::on_terminal(shell(&sandbox, line));
         assert!(!job.until("ready").press("\x03").until("libssl-dev").end().success());
         assert!(!job.seen.contains("went on"), "{}", job.seen);

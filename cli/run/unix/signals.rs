@@ -17,6 +17,7 @@ const FORWARDED: [c_int; 7] = [SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR
 pub struct Forwarder {
     forwarded: Vec<c_int>,
     signals: Signals,
+    /// Absent where there is no shell.
     witness: Option<Witness>,
 }
 
@@ -27,7 +28,7 @@ impl Forwarder {
         // With SIGXFSZ caught, a log that outgrows `ulimit -f` is only a failed write.
         let others = [SIGWINCH, SIGCONT, SIGXFSZ].into_iter().filter(|&signal| !is_ignored(signal));
         let signals = Signals::new(forwarded.iter().copied().chain(others).chain([SIGCHLD]))?;
-        Ok(Self { witness: Witness::start(&forwarded), forwarded, signals })
+        Ok(Self { witness: Witness::start(&forwarded).ok(), forwarded, signals })
     }
 
     pub fn wait_for(mut self, child: &mut Child, ptys: &[Arc<Pty>]) -> io::Result<ExitStatus> {
@@ -49,7 +50,7 @@ impl Forwarder {
                 }
             }
         };
-        self.witness.map(Witness::dismiss);
+        drop(self.witness);
         // From here on a signal ends us, in case our output is stuck.
         for signal in self.forwarded {
             signal_hook::flag::register_conditional_default(signal, Arc::new(true.into()))?;
@@ -58,9 +59,7 @@ impl Forwarder {
     }
 
     fn forward(&mut self, signal: c_int, command: Pid) {
-        let mut next = Witness::start(&self.forwarded);
-        next.iter_mut().for_each(|witness| witness.guard(command));
-        let reached_the_group = std::mem::replace(&mut self.witness, next).and_then(Witness::dismiss) == Some(signal);
+        let reached_the_group = self.witness.as_mut().is_some_and(|witness| witness.saw(signal));
         let Some(signal) = Signal::from_named_raw(signal) else { return };
         // A command that has changed its user may refuse the signal.
         let _ = match getpgid(Some(command)) {
