@@ -17,7 +17,7 @@ pub fn new(knowledge: &Knowledge, args: &New) -> Result<()> {
     if !args.from.is_file() && args.from.exists() || args.from.as_os_str() == "-" {
         bail!("{} is not a file. Save the log first, since it is read twice", args.from.display());
     }
-    let (results, _) = with_log(&args.from, |source| diagnose_file(knowledge, source, None))?;
+    let (results, _) = with_log(&args.from, |source| diagnose_file(knowledge, "", source, None))?;
     let result = results.first().with_context(|| format!("no log in {} could be read", args.from.display()))?;
     let lead = result.diagnosis.lead().filter(|lead| lead.role == Role::Cause).map(|lead| &lead.evidence[0]);
     let text = match (&args.lines, lead) {

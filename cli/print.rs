@@ -3,8 +3,9 @@
 use std::io::{self, Write};
 
 use anyhow::Result;
-use buildlore_engine::{Diagnosis, Knowledge, Role, report};
+use buildlore_engine::{Diagnosis, Knowledge, Role, report, search};
 use serde::Serialize;
+use serde_json::{Value, json};
 
 use crate::args::{Format, Output};
 use crate::config::Config;
@@ -72,8 +73,12 @@ impl Printer<'_> {
                     diagnosis: &'a Diagnosis,
                     #[serde(flatten)]
                     heading: &'a Heading<'a>,
+                    nearest: Vec<Value>,
                 }
-                writeln!(out, "{}", serde_json::to_string(&Named { diagnosis, heading })?)?;
+                let nearest =
+                    search::nearest(self.knowledge, diagnosis).into_iter().flat_map(|results| results.entries);
+                let nearest = nearest.map(|entry| json!({"entry": entry.id, "title": entry.neutral_title()})).collect();
+                writeln!(out, "{}", serde_json::to_string(&Named { diagnosis, heading, nearest })?)?;
             }
             Format::Markdown => {
                 let site_url = self.config.site.base_url.as_ref().map(|url| format!("{}/", url.trim_end_matches('/')));

@@ -110,9 +110,9 @@ impl Scanned {
     }
 
     fn add(&mut self, knowledge: &Knowledge, baseline: Option<&Baseline>, path: &Path, was_named: bool) {
-        match with_log(path, |source| diagnose_file(knowledge, source, baseline)) {
+        let file = path.display().to_string();
+        match with_log(path, |source| diagnose_file(knowledge, &file, source, baseline)) {
             Ok((results, skipped)) => {
-                let file = path.display().to_string();
                 self.logs.extend(results.into_iter().map(|result| (result.name(&file), result.diagnosis)));
                 skipped.into_iter().for_each(|skipped| self.skip(path, skipped));
             }

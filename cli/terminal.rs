@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
-use buildlore_engine::{Diagnosis, Evidence, Finding, Knowledge, Node, Role, Verdict};
+use buildlore_engine::{Diagnosis, Evidence, Finding, Knowledge, Node, Sections, Verdict, search};
 
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
@@ -52,12 +52,15 @@ pub fn diagnosis(out: &mut dyn Write, knowledge: &Knowledge, diagnosis: &Diagnos
     if let Some(hint) = &diagnosis.hint {
         writeln!(out, "{}", textwrap::fill(&inert(hint), WIDTH))?;
     }
-    let leading = diagnosis.with_role(Role::Cause).count().max(usize::from(diagnosis.lead().is_some()));
-    let (main, rest) = diagnosis.findings.split_at(if explain { leading } else { leading.min(ADVISED_CAUSES) });
+    let Sections { main, lesser } = diagnosis.sections(if explain { usize::MAX } else { ADVISED_CAUSES });
     for (number, finding) in (1..).zip(main) {
-        let number = if leading > 1 { format!("{number}. ") } else { String::new() };
+        let number = if main.len() > 1 { format!("{number}. ") } else { String::new() };
         writeln!(out, "\n{BOLD}{number}{}{BOLD:#}{}", inert_line(&finding.title), repeats(finding))?;
         finding.evidence.iter().take(3).try_for_each(|line| evidence(out, line, ""))?;
+        finding
+            .origin
+            .iter()
+            .try_for_each(|origin| writeln!(out, "  In the dependency {}", inert_line(&origin.describe())))?;
         if let Some(entry) = finding.entry.as_ref().and_then(|id| knowledge.entry(id)) {
             let article = entry.article.get();
             writeln!(out)?;
@@ -70,20 +73,23 @@ pub fn diagnosis(out: &mut dyn Write, knowledge: &Knowledge, diagnosis: &Diagnos
             )?;
         }
         if explain {
-            finding
-                .reasons
-                .iter()
-                .try_for_each(|why| writeln!(out, "  {DIM}{:+5} {}{DIM:#}", why.points, why.reason))?;
+            finding.reasons.iter().try_for_each(|why| writeln!(out, "  {DIM}{}{DIM:#}", why.describe()))?;
         }
     }
-    for (role, heading) in
-        [(Role::Cause, "Other causes"), (Role::Symptom, "Consequences"), (Role::Harmless, "Safe to ignore")]
-    {
-        let lesser: Vec<&Finding> = rest.iter().filter(|finding| finding.role == role).collect();
-        if !lesser.is_empty() {
-            writeln!(out, "\n{BOLD}{heading}{BOLD:#}")?;
-            lesser.iter().try_for_each(|finding| evidence(out, &finding.evidence[0], &repeats(finding)))?;
+    if let Some(nearest) = search::nearest(knowledge, diagnosis) {
+        writeln!(out, "\n{BOLD}Not sure, but these entries have much the same words{BOLD:#}")?;
+        for entry in nearest.entries {
+            writeln!(
+                out,
+                "  {}  {DIM}buildlore show {}{DIM:#}",
+                inert_line(&entry.neutral_title()),
+                inert_line(&entry.id)
+            )?;
         }
+    }
+    for (heading, findings) in lesser {
+        writeln!(out, "\n{BOLD}{heading}{BOLD:#}")?;
+        findings.iter().try_for_each(|finding| evidence(out, &finding.evidence[0], &repeats(finding)))?;
     }
     if diagnosis.omitted > 0 {
         writeln!(out, "\n{DIM}{} lesser findings are not listed.{DIM:#}", diagnosis.omitted)?;

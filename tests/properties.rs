@@ -110,7 +110,7 @@ fn no_log_or_query_panics_and_evidence_stays_inside_the_log() {
     for seed in 0..1500 {
         let mut random = Rng::with_seed(seed);
         let log = random_log(&mut random, 3, 0);
-        for result in diagnose_file(&KNOWLEDGE, &mut std::io::Cursor::new(&log), None).unwrap_or_default().0 {
+        for result in diagnose_file(&KNOWLEDGE, "", &mut std::io::Cursor::new(&log), None).unwrap_or_default().0 {
             let mut evidence = result.diagnosis.findings.iter().flat_map(|finding| &finding.evidence);
             assert!(
                 evidence.all(|evidence| (1..=result.diagnosis.lines).contains(&evidence.line)

@@ -16,7 +16,7 @@ use buildlore_engine::Scanner;
 
 use crate::args::Run;
 use crate::config::Config;
-use crate::scan::Printer;
+use crate::print::{Heading, Printer};
 use crate::terminal::{self, DIM, YELLOW, inert, inert_line};
 use command::Invocation;
 use lines::Lines;
@@ -39,7 +39,7 @@ pub fn run(config: Result<Config>, args: &Run) -> Result<ExitCode> {
     let invocation = Invocation::new(&args.command);
     let (sender, pieces) = sync_channel(QUEUED_PIECES);
     let (ended, recorded) = std::thread::scope(|scope| {
-        let recorder = scope.spawn(|| Recording::of(pieces, Scanner::new(&knowledge)));
+        let recorder = scope.spawn(|| Recording::of(pieces, Scanner::new(&knowledge).known_to_have_failed()));
         (platform::supervise(&invocation, Lines::new(sender)), recorder.join())
     });
     let Ended { status, write_error } = match ended {
@@ -64,7 +64,11 @@ pub fn run(config: Result<Config>, args: &Run) -> Result<ExitCode> {
         };
         let _ = writeln!(out, "\n{DIM}{}{DIM:#}", inert_line(&kept));
         let printer = Printer { knowledge: &knowledge, config: &config, options: &args.output };
-        let _ = printer.print(&mut out, &format!("buildlore: {} ({status})", invocation.name()), true, &diagnosis);
+        let _ = printer.print(
+            &mut out,
+            &Heading::shown(&format!("buildlore: {} ({status})", invocation.name())),
+            &diagnosis,
+        );
     }
     Ok(if status.success() && write_error.is_some() { ExitCode::FAILURE } else { platform::end_like(status) })
 }

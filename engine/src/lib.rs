@@ -3,7 +3,7 @@
 //! The crate touches no file, network or DOM, so the same code runs in the terminal and in the browser.
 //!
 //! ```text
-//! bytes -> decompress, decode -> clean rows -> prefilter -> regex -> conditions -> rank -> findings
+//! bytes -> unpack -> unwrap into rows -> prefilter -> regex -> messages in runs -> rank -> findings
 //! ```
 //!
 //! A [`Knowledge`] base is data. The `buildlore-kb` crate compiles one from Markdown, [`Knowledge::from_bytes`] loads

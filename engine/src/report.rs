@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use crate::redact::is_masked;
-use crate::{Diagnosis, Finding, Knowledge, Role, code_span, fenced};
+use crate::{Diagnosis, Knowledge, code_span, fenced};
 
 const MAX_CAUSES: usize = 5;
 const MAX_SEARCH_WORDS: usize = 24;
@@ -32,18 +32,17 @@ pub fn markdown(knowledge: &Knowledge, diagnosis: &Diagnosis, options: Options) 
     options.skipped.iter().for_each(|note| paragraph(&format!("Not scanned: {}", code_span(&shared(note)))));
     diagnosis.hint.iter().for_each(|hint| paragraph(hint));
 
-    let lead_role = diagnosis.lead().map(|lead| lead.role);
-    let is_main = |index: usize, finding: &Finding| {
-        Some(finding.role) == lead_role && index < if finding.role == Role::Cause { MAX_CAUSES } else { 1 }
-    };
-    let (main, rest): (Vec<_>, Vec<_>) =
-        diagnosis.findings.iter().enumerate().partition(|(index, finding)| is_main(*index, finding));
-    for (_, finding) in main {
+    let sections = diagnosis.sections(MAX_CAUSES);
+    for finding in sections.main {
         let repeats = if finding.count > 1 { format!(" ({} times)", finding.count) } else { String::new() };
         paragraph(&format!("### {}{repeats}", code_span(&finding.title)));
         let lines: Vec<String> =
             finding.evidence.iter().take(3).map(|evidence| format!("{}: {}", evidence.line, evidence.text)).collect();
         paragraph(&fenced("text", &lines.join("\n")));
+        finding
+            .origin
+            .iter()
+            .for_each(|origin| paragraph(&format!("In the dependency {}", code_span(&origin.describe()))));
         if let Some(id) = &finding.entry {
             paragraph(&finding.advice);
             paragraph(
@@ -56,10 +55,8 @@ pub fn markdown(knowledge: &Knowledge, diagnosis: &Diagnosis, options: Options) 
             paragraph(&format!("### {heading}\n\n- {}", items.join("\n- ")));
         }
     };
-    for (role, heading) in
-        [(Role::Cause, "Other causes"), (Role::Symptom, "Consequences"), (Role::Harmless, "Safe to ignore")]
-    {
-        let firsts = rest.iter().filter(|(_, finding)| finding.role == role).map(|(_, finding)| &finding.evidence[0]);
+    for (heading, findings) in sections.lesser {
+        let firsts = findings.iter().map(|finding| &finding.evidence[0]);
         list(
             heading,
             firsts.map(|evidence| format!("Line {}: {}", evidence.line, code_span(&evidence.text))).collect(),

@@ -220,7 +220,8 @@ impl<'a> Review<'a> {
         }
         let examples = entry.article.get().examples.iter().filter(|example| example.matches);
         let examples: Vec<String> = examples.map(|example| clean_text(&example.log) + "\n").collect();
-        let has_context = !entry.rule.near.is_empty() || !entry.rule.requires.is_empty();
+        let has_context =
+            !entry.rule.near.is_empty() || !entry.rule.requires.is_empty() || !entry.rule.given.is_empty();
         for pattern in entry.rule.patterns.iter().filter(|pattern| pattern.compile().is_ok()) {
             let is_vague = pattern.literal_bytes() < MIN_LITERAL_BYTES || pattern.is_match(ORDINARY_OUTPUT);
             if entry.role == Role::Cause && !has_context && is_vague {

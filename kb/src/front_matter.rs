@@ -9,7 +9,7 @@ use toml::Spanned;
 use crate::problem::did_you_mean;
 use crate::{Problem, SourceFile};
 
-const FIELDS: &str = "patterns role tags requires unless near not_near within replaces explains affected fixed retry risk \
+const FIELDS: &str = "patterns role tags requires given unless near not_near within replaces explains affected fixed retry risk \
                       captures sources basis aliases reproduce";
 
 #[derive(Default, Deserialize)]
@@ -17,6 +17,7 @@ const FIELDS: &str = "patterns role tags requires unless near not_near within re
 pub(crate) struct FrontMatter {
     patterns: Vec<Spanned<String>>,
     requires: Vec<Spanned<String>>,
+    given: Vec<Spanned<String>>,
     unless: Vec<Spanned<String>>,
     near: Vec<Spanned<String>>,
     not_near: Vec<Spanned<String>>,
@@ -76,13 +77,14 @@ impl FrontMatter {
             problems.push(file.problem(
                 offset + within.span().start,
                 message,
-                "use `requires` or `unless` for the whole log",
+                "use `requires` or `unless` for the whole step",
             ));
         }
         let searchable = |source: &str| Pattern::new(source)?.searchable();
         let rule = Rule {
             patterns: file.patterns(offset, &front.patterns, searchable, problems),
             requires: file.patterns(offset, &front.requires, searchable, problems),
+            given: file.patterns(offset, &front.given, searchable, problems),
             unless: file.patterns(offset, &front.unless, searchable, problems),
             near: file.patterns(offset, &front.near, Pattern::new, problems),
             not_near: file.patterns(offset, &front.not_near, Pattern::new, problems),

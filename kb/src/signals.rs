@@ -1,6 +1,6 @@
 //! Reads `signals/*.toml`.
 
-use buildlore_engine::{MAX_WITHIN, Pattern, Rule, Sign, Signal, System, clean_text};
+use buildlore_engine::{Kind, MAX_WITHIN, Pattern, Rule, Sign, Signal, System, clean_text};
 use serde::Deserialize;
 use toml::Spanned;
 
@@ -19,8 +19,13 @@ struct Row {
     sign: Sign,
     #[serde(default)]
     title: String,
+    kind: Option<Kind>,
+    /// What format 1 has in place of `kind`.
     #[serde(default)]
     weight: u8,
+    #[serde(default)]
+    chain: bool,
+    tool: Option<String>,
     #[serde(default)]
     covers: u8,
     system: Option<System>,
@@ -47,7 +52,7 @@ pub(crate) fn parse(file: &SourceFile, problems: &mut Vec<Problem>) -> Vec<Signa
         file.parse_toml::<Table>().map_err(|problem| problems.push(problem)).map_or(Vec::new(), |table| table.signal);
     let source = |row: Row| {
         let build = |source: &str| {
-            Pattern::unwrapped(source).and_then(if row.sign == Sign::Noise { Ok } else { Pattern::searchable })
+            Pattern::unwrapped(source).and_then(if row.sign.is_sought() { Pattern::searchable } else { Ok })
         };
         let rule = Rule {
             patterns: file.patterns(0, &row.patterns, build, problems),
@@ -56,11 +61,24 @@ pub(crate) fn parse(file: &SourceFile, problems: &mut Vec<Problem>) -> Vec<Signa
             within: row.within.min(MAX_WITHIN),
             ..Rule::default()
         };
-        let Row { id, sign, title, weight, covers, system, examples, .. } = row;
-        let signal = Signal { id, sign, title, weight, covers: covers.min(MAX_WITHIN), system, rule };
+        let Row { id, sign, title, kind, weight, covers, chain, tool, system, examples, .. } = row;
+        let (kind, tool) = (kind.unwrap_or(kind_of_weight(sign, weight)), tool.unwrap_or(id.clone()));
+        let signal = Signal { id, sign, title, kind, chain, tool, covers: covers.min(MAX_WITHIN), system, rule };
         SignalSource { file: file.clone(), signal, examples }
     };
     rows.into_iter().map(source).collect()
+}
+
+/// The bands into which format 1's own signals fell.
+fn kind_of_weight(sign: Sign, weight: u8) -> Kind {
+    match (sign, weight) {
+        (Sign::Suspect, 30..) => Kind::Suspect,
+        (Sign::Suspect, _) => Kind::Faint,
+        (_, 78..) => Kind::Check,
+        (_, 66..) => Kind::Diagnostic,
+        (_, 56..) => Kind::Stop,
+        _ => Kind::Remark,
+    }
 }
 
 impl SignalSource {

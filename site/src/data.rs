@@ -14,7 +14,7 @@ pub fn entries_json(knowledge: &Knowledge) -> String {
         json!({
             "entry": entry.id, "title": entry.neutral_title(), "area": entry.area, "role": entry.role, "tags": article.tags,
             "url": format!("e/{}/", entry.id), "aliases": entry.aliases,
-            "patterns": sources(&rule.patterns), "requires": sources(&rule.requires), "unless": sources(&rule.unless),
+            "patterns": sources(&rule.patterns), "requires": sources(&rule.requires), "given": sources(&rule.given), "unless": sources(&rule.unless),
             "near": sources(&rule.near), "not_near": sources(&rule.not_near), "within": rule.within,
             "replaces": entry.replaces, "explains": entry.explains,
             "summary": no_captures.fill_text(&plain_text(&article.summary)),

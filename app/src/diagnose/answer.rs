@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use buildlore_engine::search::nearest;
-use buildlore_engine::{Evidence, Finding, Node, Role, Verdict};
+use buildlore_engine::{Evidence, Finding, Node, Role, Sections, Verdict};
 use yew::prelude::*;
 
 use super::report::Report;
@@ -11,7 +11,6 @@ use crate::protocol::Scanned;
 use crate::site::with_query;
 use crate::views::{Page, basis, counted, external, keyed, prose, result_list, text_with_code};
 
-const NEAREST_ENTRIES: usize = 3;
 const WEB_SEARCH: &str = "https://duckduckgo.com/";
 
 struct Answer<'a> {
@@ -22,15 +21,13 @@ struct Answer<'a> {
 
 pub fn answer(page: &Page, shown: &Rc<Scanned>, on_jump: &Callback<u64>, on_draft: &Callback<(u64, u64)>) -> Html {
     let (view, diagnosis) = (Answer { page, shown, on_jump }, &shown.diagnosis);
-    let lesser = &diagnosis.findings[usize::from(diagnosis.lead().is_some())..];
-    let with_role = |role| lesser.iter().filter(|finding| finding.role == role).collect::<Vec<_>>();
-    let causes = with_role(Role::Cause);
+    let (Sections { lesser, .. }, causes) = (diagnosis.sections(1), diagnosis.with_role(Role::Cause).count());
     let facts = diagnosis.environment.iter().map(|fact| html! { <li>{ &fact.name }{ " " }<b>{ &fact.value }</b></li> });
     html! {
         <section class="answer" data-verdict={diagnosis.verdict.name()} aria-label="Diagnosis">
             <p class={classes!("verdict", diagnosis.verdict.name())}>
                 { diagnosis.headline() }
-                if !causes.is_empty() { { format!(" · 1 of {} causes", causes.len() + 1) } }
+                if causes > 1 { { format!(" · 1 of {causes} causes") } }
             </p>
             if let Some(hint) = &diagnosis.hint { <p>{ text_with_code(hint) }</p> }
             else if diagnosis.verdict == Verdict::Clean {
@@ -47,12 +44,7 @@ pub fn answer(page: &Page, shown: &Rc<Scanned>, on_jump: &Callback<u64>, on_draf
                 <h2 class="section">{ "Changed since the good log" }</h2>
                 <ul class="changes">{ keyed(diagnosis.changes.iter().map(|change| html! { <li>{ change.describe() }</li> })) }</ul>
             }
-            if !causes.is_empty() {
-                <h2 class="section">{ "Other causes" }</h2>
-                { keyed(causes.iter().enumerate().map(|(index, cause)| view.folded(cause, index == 0 && cause.entry.is_some()))) }
-            }
-            { view.group("Consequences", &with_role(Role::Symptom), false) }
-            { view.group("Safe to ignore", &with_role(Role::Harmless), true) }
+            { keyed(lesser.iter().map(|(heading, findings)| view.group(heading, findings))) }
             if diagnosis.omitted > 0 { <p class="quiet">{ counted(diagnosis.omitted, "lesser finding is", "lesser findings are") }{ " not listed." }</p> }
             if !diagnosis.environment.is_empty() {
                 <h2 class="section">{ "Environment" }</h2>
@@ -73,13 +65,13 @@ impl Answer<'_> {
             .unwrap_or_default();
         let (summary, sections) =
             advice.split_at(advice.iter().position(|node| matches!(node, Node::Heading(_))).unwrap_or(0));
-        let reasons =
-            finding.reasons.iter().map(|why| html! { <li>{ format!("{:+} {}", why.points, why.reason) }</li> });
+        let reasons = finding.reasons.iter().map(|why| html! { <li>{ why.describe() }</li> });
         html! {
             <>
                 { prose(summary, 3) }
                 <div class="evidence">
                     { keyed(finding.evidence.iter().take(2).map(|evidence| self.evidence(evidence))) }
+                    if let Some(origin) = &finding.origin { <p class="quiet">{ "In the dependency " }{ origin.describe() }</p> }
                     if finding.count > 1 { <p class="quiet">{ "Seen " }{ counted(finding.count, "time", "times") }</p> }
                 </div>
                 { prose(sections, 3) }
@@ -118,10 +110,13 @@ impl Answer<'_> {
         }
     }
 
-    fn group(&self, heading: &str, findings: &[&Finding], open: bool) -> Html {
+    fn group(&self, heading: &str, findings: &[Finding]) -> Html {
         html! {
-            if !findings.is_empty() {
-                <details class="group" {open}>
+            if findings[0].role == Role::Cause {
+                <h2 class="section">{ heading }</h2>
+                { keyed(findings.iter().enumerate().map(|(index, cause)| self.folded(cause, index == 0 && cause.entry.is_some()))) }
+            } else {
+                <details class="group" open={findings[0].role == Role::Harmless}>
                     <summary><h2 class="section">{ format!("{heading} ({})", findings.len()) }</h2></summary>
                     { keyed(findings.iter().map(|finding| self.folded(finding, false))) }
                 </details>
@@ -131,16 +126,16 @@ impl Answer<'_> {
 
     fn next_steps(&self, lead: &Finding, on_draft: &Callback<(u64, u64)>) -> Html {
         let words = &self.shown.search_words;
-        let results = nearest(&self.page.site.knowledge, words);
+        let results = nearest(&self.page.site.knowledge, &self.shown.diagnosis);
         let lines = lead.evidence[0].lines();
         html! {
             <>
                 <p class="actions">
                     { external(with_query(WEB_SEARCH.to_owned(), '?', &[("q", words)]), format!("Search the web for “{words}”")) }
                 </p>
-                if !results.entries.is_empty() {
-                    <h2 class="section">{ "Nearest entries, by their words alone" }</h2>
-                    { result_list(self.page, &results, &results.entries[..results.entries.len().min(NEAREST_ENTRIES)], false) }
+                if let Some(results) = &results {
+                    <h2 class="section">{ "Not sure, but these entries have much the same words" }</h2>
+                    { result_list(self.page, results, &results.entries, false) }
                 }
                 <p class="actions">
                     { "Found the fix?" }<button onclick={on_draft.reform(move |_| lines)}>{ "Draft an entry" }</button>

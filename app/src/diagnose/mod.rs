@@ -49,7 +49,7 @@ fn log_list(state: &State, dispatch: &Callback<Action>) -> Html {
         html! {
             <button aria-pressed={(position == state.selected).to_string()} onclick={dispatch.reform(move |_| Action::Select(position))}>
                 <span class={classes!("name", diagnosis.verdict.name())}>{ &scanned.name }</span>
-                <span>{ diagnosis.lead().map_or("No failure found", |lead| &lead.title) }</span>
+                <span>{ diagnosis.lead().map_or(diagnosis.headline(), |lead| &lead.title) }</span>
             </button>
         }
     };

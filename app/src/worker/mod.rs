@@ -17,6 +17,8 @@ use crate::protocol::{Reply, Request, Scanned, pack, unpack};
 use blob::{BlobReader, BlobWriter};
 use text::{LineIndex, Text};
 
+const READ_BYTES: usize = 256 * 1024;
+
 pub struct Worker {
     knowledge: Knowledge,
     logs: Vec<Kept>,
@@ -103,7 +105,12 @@ impl Worker {
         for (name, blob) in files {
             let mut found = Vec::new();
             let outcome = read_logs(&mut BlobReader::new(blob).reporting(&mut advance), &mut |log| {
-                found.push(scan_log(Scanner::new(&self.knowledge).compared_with(baseline.as_ref()), name, blob, log)?);
+                found.push(scan_log(
+                    Scanner::new(&self.knowledge).compared_with(baseline.as_ref()).named(log.member.unwrap_or(name)),
+                    name,
+                    blob,
+                    log,
+                )?);
                 Ok(())
             });
             match outcome {
@@ -136,7 +143,7 @@ impl Worker {
             .map_err(|why| format!("The example does not rank this entry first: {why}."))?;
         let mut scanner = Scanner::new(&knowledge);
         scanner
-            .read(&mut io::BufReader::with_capacity(1 << 20, BlobReader::new(&kept.blob)))
+            .read(&mut io::BufReader::with_capacity(READ_BYTES, BlobReader::new(&kept.blob)))
             .map_err(|error| format!("The log {error}."))?;
         let findings = scanner.finish().findings;
         match findings.iter().enumerate().find(|(_, finding)| finding.entry.as_ref() == Some(&draft.id)) {
@@ -152,27 +159,32 @@ impl Worker {
     }
 }
 
-fn scan_log(mut scanner: Scanner, name: &str, file: &Blob, log: Log) -> Result<Kept, InputError> {
-    let (mut index, mut decoded) = (LineIndex::default(), BlobWriter::default());
-    loop {
-        let bytes = log.text.fill_buf()?;
-        let length = bytes.len();
-        if length == 0 {
-            break;
-        }
-        scanner.feed(bytes);
-        index.add(bytes);
-        if !log.verbatim {
-            decoded.append(bytes)?;
-        }
-        log.text.consume(length);
+/// Notes what the viewer needs while the scanner reads.
+struct Tapped<'a> {
+    text: &'a mut dyn io::BufRead,
+    index: LineIndex,
+    /// Of a log that is not the file's own bytes.
+    copy: Option<BlobWriter>,
+}
+
+impl io::Read for Tapped<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.text.read(buffer)?;
+        self.index.add(&buffer[..length]);
+        self.copy.iter_mut().try_for_each(|copy| copy.append(&buffer[..length])).map(|()| length)
     }
+}
+
+fn scan_log(mut scanner: Scanner, name: &str, file: &Blob, log: Log) -> Result<Kept, InputError> {
+    let mut text =
+        Tapped { text: log.text, index: LineIndex::default(), copy: (!log.verbatim).then(BlobWriter::default) };
+    scanner.read(&mut io::BufReader::with_capacity(READ_BYTES, &mut text))?;
     let result = FileDiagnosis { member: log.member.map(str::to_owned), diagnosis: scanner.finish() };
     Ok(Kept {
         name: result.name(name),
         result,
-        blob: if log.verbatim { file.clone() } else { decoded.finish()? },
-        index,
+        blob: text.copy.map_or(Ok(file.clone()), BlobWriter::finish)?,
+        index: text.index,
     })
 }
 

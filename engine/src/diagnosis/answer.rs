@@ -10,7 +10,7 @@ use crate::{Captures, Role, System};
 pub enum Verdict {
     /// An entry explains the failure.
     Known,
-    /// Something failed, and no entry says why.
+    /// Something failed and no entry says why, or the text could not be read.
     Unknown,
     /// No failure was found in this text, which does not mean that the build succeeded.
     Clean,
@@ -29,6 +29,10 @@ impl Verdict {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Diagnosis {
     pub verdict: Verdict,
+    /// A CI system stopped the job from outside, and nothing in it had failed.
+    pub cancelled: bool,
+    /// False when nothing in the text shows a failure, a success or a build at work.
+    pub recognised: bool,
     /// Causes, best first; then their consequences; then what is safe to ignore.
     pub findings: Vec<Finding>,
     /// How many lesser findings are not listed.
@@ -58,9 +62,11 @@ pub struct Finding {
     /// The entry's summary, fix and cause as Markdown, with captures filled in.
     pub advice: String,
     pub captures: Captures,
+    /// The dependency whose code or build failed, if the log shows one.
+    pub origin: Option<Origin>,
     /// The lines of the first hundred occurrences.
     pub occurrences: Vec<u64>,
-    /// Why it ranks where it does. The points add up to its score.
+    /// Why it ranks where it does, the weightiest first.
     pub reasons: Vec<Reason>,
 }
 
@@ -81,7 +87,25 @@ pub struct Evidence {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Reason {
     pub reason: String,
+    /// 1 if it speaks for the finding, and -1 if against.
     pub points: i32,
+}
+
+/// Whose code failed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Origin {
+    /// The tool that fetched it, such as `cargo`.
+    pub tool: String,
+    pub name: String,
+    pub version: Option<String>,
+}
+
+/// Findings as every interface lists them.
+pub struct Sections<'a> {
+    /// Shown in full.
+    pub main: &'a [Finding],
+    /// A heading for each role that the rest have.
+    pub lesser: Vec<(&'static str, &'a [Finding])>,
 }
 
 /// Something that the log reveals of the machine, such as `GCC` and `12.2.0`.
@@ -109,22 +133,47 @@ impl Diagnosis {
         self.findings.iter().filter(move |finding| finding.role == role)
     }
 
+    /// `most` is how many causes there is room to show in full.
+    pub fn sections(&self, most: usize) -> Sections<'_> {
+        let leading = self.with_role(Role::Cause).count().max(usize::from(self.lead().is_some()));
+        let (main, rest) = self.findings.split_at(leading.min(most));
+        let heading = |role| match role {
+            Role::Cause => "Other causes",
+            Role::Symptom => "Consequences",
+            Role::Harmless => "Safe to ignore",
+        };
+        Sections {
+            main,
+            lesser: rest.chunk_by(|a, b| a.role == b.role).map(|group| (heading(group[0].role), group)).collect(),
+        }
+    }
+
     /// One sentence that states the verdict.
     pub fn headline(&self) -> &'static str {
         match (self.verdict, self.lead().map(|lead| lead.role)) {
+            _ if !self.recognised => "Not recognised: this text says nothing about how a build went",
             (Verdict::Known, _) => "Known failure",
+            (Verdict::Unknown, _) if self.cancelled => "Cancelled: the job was stopped before it could pass or fail",
             (Verdict::Unknown, Some(Role::Cause)) => {
                 "Unknown failure: no entry explains it, but this looks like the error"
             }
-            (Verdict::Unknown, _) => "Unknown failure: the real error is not in this text",
+            (Verdict::Unknown, Some(_)) => "Unknown failure: no line was recognised as its cause",
+            (Verdict::Unknown, None) => "Unknown failure: the output holds no error",
             (Verdict::Clean, _) => "No failure found in this text",
         }
     }
 }
 
-impl Finding {
-    pub fn score(&self) -> i32 {
-        self.reasons.iter().map(|reason| reason.points).sum()
+impl Reason {
+    pub fn describe(&self) -> String {
+        format!("{} {}", if self.points > 0 { '+' } else { '−' }, self.reason)
+    }
+}
+
+impl Origin {
+    pub fn describe(&self) -> String {
+        let version = self.version.as_ref().map(|version| format!(" {version}")).unwrap_or_default();
+        format!("{}{version} ({})", self.name, self.tool)
     }
 }
 

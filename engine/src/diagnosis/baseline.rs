@@ -8,7 +8,7 @@ use super::{Change, Fact};
 /// Far more distinct errors than a passing build prints.
 const MAX_MESSAGES: usize = 200_000;
 
-/// What a good log holds. [`crate::Scanner::into_baseline`] makes one.
+/// What a good log holds. [`Baseline::from_file`] makes one.
 #[derive(Default)]
 pub struct Baseline {
     messages: HashSet<u64>,
@@ -44,12 +44,37 @@ impl Baseline {
     }
 }
 
-/// Identifies a message whatever its directories, line numbers, times and addresses.
+/// Identifies a message whatever its place in a file, its build folder, its times and its addresses.
+/// Any other number or folder counts, since `-lpng16` is not `-lpng12`, nor `openssl/ssl.h` `mbedtls/ssl.h`.
 pub(super) fn fingerprint(message: &[u8]) -> u64 {
     let mut hasher = foldhash::fast::FixedState::default().build_hasher();
     for word in message.split(|byte| matches!(byte, b' ' | b'\n')) {
-        let name = memchr::memrchr2(b'/', b'\\', word).map_or(word, |slash| &word[slash + 1..]);
-        hasher.write(&name[..name.iter().position(u8::is_ascii_digit).unwrap_or(name.len())]);
+        let bare = &word[word.iter().take_while(|byte| b"'\"([<".contains(byte)).count()..];
+        let is_number = |at: usize| bare.get(at).is_some_and(u8::is_ascii_digit);
+        let number = (0..bare.len()).find(|&at| b":([".contains(&bare[at]) && is_number(at + 1));
+        let is_rooted =
+            bare.starts_with(b"/") || bare.starts_with(b"../") || bare.get(1) == Some(&b':') || number.is_some();
+        let is_time =
+            is_number(0) && (number.is_some() || bare.iter().rfind(|byte| byte.is_ascii_alphanumeric()) == Some(&b's'));
+        let place = &bare[..number.unwrap_or(bare.len())];
+        let folder = memchr::memrchr2(b'/', b'\\', place).filter(|_| is_rooted).map_or(0, |slash| slash + 1);
+        if !is_time && !bare.starts_with(b"0x") {
+            hasher.write(&place[folder..]);
+        }
     }
     hasher.finish()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::fingerprint;
+
+    #[test]
+    fn only_what_changes_from_run_to_run_is_ignored() {
+        let same = |a: &str, b: &str| fingerprint(a.as_bytes()) == fingerprint(b.as_bytes());
+        assert!(same("/b1/a.c:3:7: error: x at 0x7f01 after 1.2s", "/b2/a.c:14:1: error: x at 0x7e22 after 30ms"));
+        assert!(!same("cannot find -lpng12", "cannot find -lpng16"));
+        assert!(!same("openssl/ssl.h: No such file", "mbedtls/ssl.h: No such file"));
+        assert!(!same("needs version 1.2", "needs version 1.3"));
+    }
 }

@@ -2,7 +2,7 @@ use std::cmp::Reverse;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Baseline, Diagnosis, Scanner};
+use super::{Baseline, Diagnosis, Scanner, Verdict};
 use crate::input::member_name;
 use crate::{InputError, Knowledge, Role, Skipped, Source, read_logs};
 
@@ -26,22 +26,30 @@ impl FileDiagnosis {
 
     /// Sorts the job that failed before jobs that were merely cancelled, and those before jobs that passed.
     pub fn urgency(&self) -> impl Ord + use<> {
-        let lead = self.diagnosis.lead().map(|lead| (lead.role == Role::Cause, lead.score()));
-        // GitHub's archive has each job's whole log at the top, and its steps again in a folder.
-        let is_whole_job = self.member.as_ref().is_some_and(|name| !name.contains('/'));
-        Reverse((lead.map(|(is_cause, _)| is_cause), is_whole_job, lead))
+        let lead = self.diagnosis.lead();
+        let has_failed = lead.is_some() && !self.diagnosis.cancelled;
+        let is_whole_job = !self.member.as_deref().is_some_and(is_step_file);
+        let has_cause = lead.is_some_and(|lead| lead.role == Role::Cause);
+        Reverse((has_failed, lead.is_some(), has_cause, is_whole_job, self.diagnosis.verdict == Verdict::Known))
     }
+}
+
+/// GitHub's archive has each job's whole log at the top, and its steps again in a folder.
+pub(super) fn is_step_file(name: &str) -> bool {
+    let step = name.rsplit_once(['/', '\\']).and_then(|(_, file)| file.split_once('_'));
+    step.is_some_and(|(number, title)| number.parse::<u32>().is_ok() && title.ends_with(".txt"))
 }
 
 /// Diagnoses each log in a file, which may be compressed or an archive. Also returns what was left out.
 pub fn diagnose_file(
     knowledge: &Knowledge,
+    name: &str,
     source: &mut dyn Source,
     baseline: Option<&Baseline>,
 ) -> Result<(Vec<FileDiagnosis>, Vec<Skipped>), InputError> {
     let mut results: Vec<FileDiagnosis> = Vec::new();
     let skipped = read_logs(source, &mut |log| {
-        let mut scanner = Scanner::new(knowledge).compared_with(baseline);
+        let mut scanner = Scanner::new(knowledge).compared_with(baseline).named(log.member.unwrap_or(name));
         scanner.read(log.text)?;
         results.push(FileDiagnosis { member: log.member.map(str::to_owned), diagnosis: scanner.finish() });
         Ok(())
@@ -54,7 +62,7 @@ pub fn diagnose_file(
 impl Baseline {
     /// Reads a good log from any file that [`diagnose_file`] takes.
     pub fn from_file(knowledge: &Knowledge, source: &mut dyn Source) -> Result<Self, InputError> {
-        let mut scanner = Scanner::new(knowledge);
+        let mut scanner = Scanner::new(knowledge).remembering();
         read_logs(source, &mut |log| scanner.read(log.text).map(|()| scanner.feed(b"\n")))?;
         Ok(scanner.into_baseline())
     }

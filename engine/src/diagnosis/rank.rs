@@ -1,61 +1,68 @@
-//! Which finding comes first.
+//! Which message comes first.
+
+use std::cmp::Reverse;
 
 use super::Reason;
+use super::message::{Fate, Message};
+use crate::{Kind, Knowledge, Owner, Role};
 
-/// All that the ranking knows of a finding.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Standing {
-    /// How directly the line states a cause, from 0 to 100.
-    pub weight: u8,
-    pub has_entry: bool,
-    pub transient: bool,
-    pub outside_failed_step: bool,
-    pub recovered: bool,
-    pub outlived: bool,
-    pub in_noise: bool,
-    /// `None` when there is no good log to compare with.
-    pub in_baseline: Option<bool>,
-    /// Lines from the end of its cascade until the log next says that something failed, or ends.
-    pub lines_to_failure: u64,
-    /// How many stated errors come before it.
-    pub earlier_errors: usize,
-    /// An error of the same kind that no entry explains comes first, and may well have caused this one.
-    pub follows_unexplained: bool,
+/// The greatest leads. Each field decides only where those above it are equal.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Rank {
+    /// A trailer only passes on the error that lies inside it.
+    is_innermost: bool,
+    /// An entry or its wording marks it as an error that stops builds, and nothing says that this one got past it.
+    is_credible: bool,
+    /// It is more than merely the last line before a failure.
+    is_stated: bool,
+    fate: Fate,
+    /// An entry vouches that its message is a real failure, so that counts as a diagnostic.
+    kind: Kind,
+    /// Later errors are often the fallout of the first.
+    is_earlier: Reverse<u64>,
+    is_explained: bool,
 }
 
-pub(super) fn reasons(standing: Standing) -> Vec<Reason> {
-    let Standing {
-        weight,
-        has_entry,
-        transient,
-        outside_failed_step,
-        recovered,
-        outlived,
-        in_noise,
-        in_baseline,
-        lines_to_failure,
-        earlier_errors,
-        follows_unexplained,
-    } = standing;
-    // Distance says much about a vague line, and little about a failed test that is followed by its own output.
-    let doubt = (92 - i32::from(weight)).max(0) / 6;
-    let when = |applies: bool, points: i32| if applies { points } else { 0 };
-    [
-        ("how directly it states a cause", i32::from(weight)),
-        ("an entry explains it", when(has_entry, 20)),
-        ("builds often survive this transient error", when(transient, -6)),
-        ("it follows an unexplained error of the same kind", when(follows_unexplained, -21)),
-        ("it is outside the step that failed", when(outside_failed_step, -100)),
-        ("success was reported after it", when(recovered, -40)),
-        ("another tool started after it", when(outlived && !recovered, -25)),
-        ("it is quoted, echoed or a warning", when(in_noise, -50)),
-        ("the good log has it too", when(in_baseline == Some(true), -100)),
-        ("the good log does not have it", when(in_baseline == Some(false), 10)),
-        ("the build went on long after it", -doubt * (lines_to_failure / 40 + 1).ilog2() as i32),
-        ("other errors come before it", -4 * earlier_errors.min(3) as i32),
-    ]
-    .into_iter()
-    .filter(|&(_, points)| points != 0)
-    .map(|(reason, points)| Reason { reason: reason.to_owned(), points })
-    .collect()
+impl Rank {
+    pub fn of(message: &Message, knowledge: &Knowledge) -> Self {
+        let is_explained = matches!(message.owner(knowledge), Owner::Entry(_));
+        let is_vouched = is_explained && !message.key.is_noise;
+        Self {
+            is_innermost: message.role(knowledge) == Role::Cause,
+            is_credible: message.fate >= Fate::Open && (is_vouched || message.kind >= Kind::Stop),
+            is_stated: message.kind > Kind::LastWords,
+            fate: message.fate,
+            kind: if is_vouched { message.kind.max(Kind::Diagnostic) } else { message.kind },
+            is_earlier: Reverse(message.position),
+            is_explained,
+        }
+    }
+
+    pub fn is_rival_of(self, lead: Self) -> bool {
+        (self.fate, self.kind) == (lead.fate, lead.kind) && !lead.is_explained
+    }
+
+    pub fn reasons(self) -> Vec<Reason> {
+        let fate = match self.fate {
+            Fate::Fatal => ("the run failed or ended soon after it", true),
+            Fate::Open => ("the run went on long after it", false),
+            Fate::Outlived => ("another tool started after it", false),
+            Fate::Recovered => ("it was a probe, or the build went on after it", false),
+            Fate::Survived => ("its step or tool succeeded, or the good log has it too", false),
+        };
+        let kind = match self.kind {
+            Kind::Check => ("a test or a linter reported it", true),
+            Kind::Diagnostic => ("it states what a tool refused", true),
+            Kind::Stop => ("a program gave up with it", true),
+            Kind::Remark => ("it calls itself an error", true),
+            Kind::Suspect | Kind::Faint => ("it only reads like an error", false),
+            Kind::LastWords => ("it is merely the last line before the failure", false),
+        };
+        let stated =
+            if self.is_innermost { vec![fate, kind] } else { vec![("it does not state a cause", false), fate] };
+        let reasons = stated.into_iter().chain(self.is_explained.then_some(("an entry explains it", true)));
+        reasons
+            .map(|(reason, is_for)| Reason { reason: reason.to_owned(), points: if is_for { 1 } else { -1 } })
+            .collect()
+    }
 }

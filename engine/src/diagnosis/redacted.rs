@@ -20,6 +20,9 @@ impl Diagnosis {
             for value in finding.captures.values_mut() {
                 *value = in_context(value, &finding.evidence, redactor);
             }
+            let origin =
+                finding.origin.iter_mut().flat_map(|origin| [&mut origin.name].into_iter().chain(&mut origin.version));
+            origin.for_each(|part| *part = redactor.redact(part));
             finding.evidence = finding.evidence.iter().map(|evidence| evidence.redacted(redactor)).collect();
             match finding.entry.as_ref().and_then(|id| knowledge.entry(id)) {
                 Some(entry) => {

@@ -1,6 +1,7 @@
 use std::io::{BufRead, Read};
 
-use super::observations::Observations;
+use super::file::is_step_file;
+use super::reader::Reader;
 use super::{Baseline, Diagnosis, conclude};
 use crate::matching::{Matcher, Sieve, Sighting, sift};
 use crate::text::{Block, Blocks};
@@ -25,11 +26,10 @@ pub struct Scanner<'k> {
     reader: BlockReader<'k>,
 }
 
-/// The last stage: from a block and its sightings to observations.
+/// The last stage: from a block and its sightings to messages.
 struct BlockReader<'k> {
-    knowledge: &'k Knowledge,
     matcher: Matcher<'k>,
-    seen: Observations<'k>,
+    seen: Reader<'k>,
 }
 
 impl<'k> Scanner<'k> {
@@ -39,7 +39,7 @@ impl<'k> Scanner<'k> {
 
     /// A slow scanner that tries every pattern on every line, to test the prefilter against.
     pub fn exhaustive(knowledge: &'k Knowledge) -> Self {
-        let reader = BlockReader { knowledge, matcher: Matcher::new(knowledge), seen: Observations::default() };
+        let reader = BlockReader { matcher: Matcher::new(knowledge), seen: Reader::new(knowledge) };
         Self { blocks: Blocks::default(), sieve: None, reader }
     }
 
@@ -47,6 +47,27 @@ impl<'k> Scanner<'k> {
     #[must_use]
     pub fn compared_with(mut self, baseline: Option<&'k Baseline>) -> Self {
         self.reader.seen.compared_with = baseline;
+        self
+    }
+
+    /// For the output of a command that exited with an error: the verdict is never `clean`.
+    #[must_use]
+    pub fn known_to_have_failed(mut self) -> Self {
+        self.reader.seen.outcome.must_have_failed = true;
+        self
+    }
+
+    /// The name of the log's file or member. GitHub's archive has each step again as `job/3_step.txt`; such a file is
+    /// whole, so the step passed unless it says otherwise.
+    #[must_use]
+    pub fn named(mut self, name: &str) -> Self {
+        self.reader.seen.outcome.is_one_step = is_step_file(name);
+        self
+    }
+
+    /// Reads a good log, to compare others with.
+    pub(super) fn remembering(mut self) -> Self {
+        self.reader.seen.baseline = Some(Baseline::default());
         self
     }
 
@@ -77,20 +98,19 @@ impl<'k> Scanner<'k> {
 
     pub fn finish(mut self) -> Diagnosis {
         let lines = self.end();
-        conclude::conclude(self.reader.knowledge, self.reader.seen, lines)
+        conclude::conclude(self.reader.seen, lines)
     }
 
-    /// Ends the scan of a good log, to compare others with.
-    pub fn into_baseline(mut self) -> Baseline {
+    pub(super) fn into_baseline(mut self) -> Baseline {
         self.end();
-        self.reader.seen.messages.environment = self.reader.seen.environment;
-        self.reader.seen.messages
+        let mut baseline = self.reader.seen.baseline.unwrap_or_default();
+        baseline.environment = self.reader.seen.environment.facts;
+        baseline
     }
 
     fn end(&mut self) -> u64 {
-        let (block, lines) = self.blocks.finish();
-        self.reader.take(sifted(&mut self.sieve, block));
-        self.reader.seen.end_step();
+        let lines = self.blocks.finish(|block| self.reader.take(sifted(&mut self.sieve, block)));
+        self.reader.seen.end();
         lines
     }
 }
@@ -98,7 +118,7 @@ impl<'k> Scanner<'k> {
 impl BlockReader<'_> {
     fn take(&mut self, (block, sightings): (Block, Option<Vec<Sighting>>)) {
         let hits = self.matcher.find(&block, sightings.as_deref());
-        self.seen.observe(self.knowledge, &block.rows, hits);
+        self.seen.read(block.rows, hits);
     }
 }
 

@@ -1,92 +1,72 @@
-//! Merges repeats, so that memory does not grow with the log.
+//! The messages of a run. Repeats merge and floods are thinned, so that memory does not grow with the log.
 
 use foldhash::HashMap;
 
-use super::Evidence;
-use crate::Captures;
+use super::message::{Fate, Key, Message};
 
-/// How many distinct messages of one rule are kept apart. Later ones share a last place, which shows the latest.
-const MAX_VARIANTS: usize = 12;
-const MAX_REPEATS_SHOWN: usize = 4;
-const MAX_OCCURRENCES: usize = 100;
-
-/// Occurrences with the same key are repeats.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct Key {
-    pub owner: usize,
-    pub variant: u64,
-    /// Rules that speak for the same text. Whether they apply is known only at the end of the log.
-    pub beaten_by: Vec<usize>,
-    pub in_noise: bool,
-    pub in_baseline: bool,
-}
-
-pub(super) struct Group {
-    pub key: Key,
-    pub count: u64,
-    pub first: Evidence,
-    pub context: Vec<Evidence>,
-    pub repeats: Vec<Evidence>,
-    pub occurrences: Vec<u64>,
-    pub last_line: u64,
-    pub captures: Captures,
-    /// The weight of the signal that the first occurrence displaced.
-    pub displaced_weight: u8,
-    /// The first line after the first occurrence that says that something failed.
-    pub next_trailer: Option<u64>,
-    /// Another tool started after the last occurrence, with no trailer in between.
-    pub outlived: bool,
-    /// Success was reported after the last occurrence.
-    pub recovered: bool,
-}
-
-impl Group {
-    pub fn absorb(&mut self, later: Group) {
-        self.count += later.count;
-        self.last_line = self.last_line.max(later.last_line);
-        self.recovered &= later.recovered;
-        self.outlived &= later.outlived;
-        let room = MAX_REPEATS_SHOWN - self.repeats.len();
-        self.repeats.extend([later.first].into_iter().chain(later.repeats).take(room));
-        let room = MAX_OCCURRENCES - self.occurrences.len();
-        self.occurrences.extend(later.occurrences.into_iter().take(room));
-    }
-}
+/// How many distinct messages of one rule are kept.
+const MAX_VARIANTS: usize = 24;
+/// Of those, this many of the first stay whatever follows.
+const KEPT_FIRST: usize = 12;
 
 #[derive(Default)]
 pub(super) struct Tally {
-    pub groups: Vec<Group>,
-    places: HashMap<Key, usize>,
-    variants: HashMap<usize, usize>,
-    /// Occurrences of messages that lost the last place.
-    pub displaced: u64,
+    pub messages: Vec<Message>,
+    /// Where each rule's messages are.
+    places: HashMap<usize, Vec<usize>>,
+    /// Occurrences of the messages that were dropped.
+    pub dropped: u64,
 }
 
 impl Tally {
-    /// Counts an occurrence. `describe` is called only while there is room for more detail.
-    pub fn count(&mut self, key: &Key, line: u64, describe: impl FnOnce() -> Group) {
-        match self.places.get(key).map(|&place| &mut self.groups[place]) {
-            Some(group) if group.occurrences.len() == MAX_OCCURRENCES => {
-                group.count += 1;
-                group.last_line = line;
-                group.outlived = false;
+    /// Counts an occurrence, and returns its message. `describe` is called only while there is room for more detail.
+    pub fn count(&mut self, key: Key, describe: impl FnOnce() -> Message) -> usize {
+        // An earlier occurrence that the run has got past says nothing about this one.
+        let is_same = |message: &Message| message.key == key && message.fate >= Fate::Open;
+        match self.find(key.owner, is_same) {
+            Some(place) if self.messages[place].is_full() => {
+                self.messages[place].count += 1;
+                place
             }
-            _ => self.add(describe()),
+            Some(place) => {
+                self.messages[place].absorb(describe());
+                place
+            }
+            None => self.insert(describe()),
         }
     }
 
-    pub fn add(&mut self, group: Group) {
-        if let Some(&place) = self.places.get(&group.key) {
-            return self.groups[place].absorb(group);
+    /// Takes over the messages of a run that has ended.
+    pub fn append(&mut self, ended: Self) {
+        self.dropped += ended.dropped;
+        for message in ended.messages {
+            let standing = |message: &Message| (message.key, message.fate, message.is_sealed, message.in_failed_step);
+            match self.find(message.key.owner, |known| standing(known) == standing(&message)) {
+                Some(place) => self.messages[place].absorb(message),
+                None => _ = self.insert(message),
+            }
         }
-        let variants = self.variants.entry(group.key.owner).or_default();
-        *variants += 1;
-        let key = if *variants > MAX_VARIANTS { Key { variant: 0, ..group.key.clone() } } else { group.key.clone() };
-        let place = *self.places.entry(key).or_insert(self.groups.len());
-        match self.groups.get_mut(place) {
-            Some(last) if last.key == group.key => last.absorb(group),
-            Some(last) => self.displaced += std::mem::replace(last, group).count,
-            None => self.groups.push(group),
+    }
+
+    fn find(&self, owner: usize, is_same: impl Fn(&Message) -> bool) -> Option<usize> {
+        self.places.get(&owner)?.iter().copied().find(|&place| is_same(&self.messages[place]))
+    }
+
+    /// When the rule has no room, the message least likely to lead gives way, so the error that ends a run stays.
+    fn insert(&mut self, message: Message) -> usize {
+        let places = self.places.entry(message.key.owner).or_default();
+        if places.len() < MAX_VARIANTS {
+            places.push(self.messages.len());
+            self.messages.push(message);
+            return self.messages.len() - 1;
         }
+        let worth = |&place: &usize| {
+            let Message { in_failed_step, fate, cascade, position, .. } = self.messages[place];
+            let is_in_latest_cascade = cascade == message.cascade;
+            (in_failed_step, fate >= Fate::Open, is_in_latest_cascade && cascade == position, fate, position)
+        };
+        let place = places[KEPT_FIRST..].iter().copied().min_by_key(worth).expect("more are kept than the first");
+        self.dropped += std::mem::replace(&mut self.messages[place], message).count;
+        place
     }
 }

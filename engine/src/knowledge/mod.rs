@@ -17,9 +17,9 @@ pub use entry::{Article, Basis, Entry, Example, Role, Section};
 pub use packages::{Install, Lookup, NameKind, Package, System};
 pub use packed::Packed;
 pub use prose::{Node, code_span, escape_markdown, fenced, plain_text, to_markdown};
-pub use signal::{Sign, Signal};
+pub use signal::{Kind, Sign, Signal};
 
-use crate::matching::{Prefilter, Probe, ProbeId};
+use crate::matching::{Prefilter, Probe, ProbeId, Purpose};
 use crate::search::Index;
 
 /// Entries, the signals that locate unexplained errors, and the table of package names.
@@ -77,6 +77,11 @@ impl Knowledge {
         &self.signals
     }
 
+    /// Each with its position among the owners.
+    pub(crate) fn signals_of(&self, sign: Sign) -> impl Iterator<Item = (usize, &Signal)> + Clone {
+        (self.entries.len()..).zip(&self.signals).filter(move |(_, signal)| signal.sign == sign)
+    }
+
     pub fn packages(&self) -> &[Package] {
         self.packages.get()
     }
@@ -101,6 +106,14 @@ impl Knowledge {
     pub(crate) fn probe(&self, index: usize) -> Probe<'_> {
         let id = self.probes()[index];
         id.resolve(self.owner(id.owner))
+    }
+
+    /// The probes of a rule's `requires`, `given` and `unless`.
+    pub(crate) fn conditions(&self, owner: usize) -> impl Iterator<Item = (usize, Purpose)> {
+        let probes = self.probes();
+        let own = (probes.partition_point(|probe| probe.owner < owner)..probes.len())
+            .take_while(move |&at| probes[at].owner == owner);
+        own.map(|at| (at, probes[at].purpose)).filter(|&(_, purpose)| purpose != Purpose::Match)
     }
 
     pub(crate) fn prefilter(&self) -> &Prefilter {

@@ -10,7 +10,7 @@ use foldhash::HashMap;
 use super::pattern::MAX_BREAKS;
 use super::{Found, MAX_WITHIN, Probe, Purpose, Rule, Sieve, Sighting};
 use crate::text::{Block, Rows};
-use crate::{Captures, Knowledge};
+use crate::{Captures, Knowledge, Owner, Sign};
 
 /// Rows that a match and its conditions may look at, on either side of its own.
 pub(crate) const MARGIN_ROWS: usize = MAX_WITHIN as usize + MAX_BREAKS + 4;
@@ -47,6 +47,8 @@ struct Search<'a> {
     probe: Probe<'a>,
     progress: Progress,
     block: &'a Block,
+    /// Where steps start in the block. A condition is sought once in each.
+    steps: &'a [usize],
     hits: &'a mut Vec<Hit>,
 }
 
@@ -60,12 +62,12 @@ impl<'k> Matcher<'k> {
         Self { knowledge, progress: HashMap::default() }
     }
 
-    /// The matches that start in the block, in the order of the text. Without sightings, everything is tried.
+    /// The matches that start in the block. Without sightings, everything is tried.
     pub fn find(&mut self, block: &Block, sightings: Option<&[Sighting]>) -> Vec<Hit> {
         let (knowledge, mut hits) = (self.knowledge, Vec::new());
-        let mut run = |index: usize, sightings: Option<&[Sighting]>| {
+        let mut run = |index: usize, sightings: Option<&[Sighting]>, steps: &[usize], hits: &mut Vec<Hit>| {
             let progress = self.progress.get(&index).copied().unwrap_or_default();
-            let mut search = Search { index, probe: knowledge.probe(index), progress, block, hits: &mut hits };
+            let mut search = Search { index, probe: knowledge.probe(index), progress, block, steps, hits };
             match sightings {
                 Some(sightings) => search.follow_up(sightings),
                 None => block.own.clone().for_each(|row| search.match_row(row)),
@@ -74,13 +76,19 @@ impl<'k> Matcher<'k> {
                 self.progress.insert(index, search.progress);
             }
         };
-        match sightings {
+        let probes: Vec<(usize, Option<&[Sighting]>)> = match sightings {
             Some(all) => {
-                all.chunk_by(|a, b| a.0 == b.0).for_each(|of_probe| run(of_probe[0].0 as usize, Some(of_probe)))
+                all.chunk_by(|a, b| a.0 == b.0).map(|of_probe| (of_probe[0].0 as usize, Some(of_probe))).collect()
             }
-            None => (0..knowledge.probes().len()).for_each(|index| run(index, None)),
-        }
-        hits.sort_unstable_by_key(|hit| (hit.found.span.start, hit.probe));
+            None => (0..knowledge.probes().len()).map(|index| (index, None)).collect(),
+        };
+        let (matches, conditions): (Vec<_>, Vec<_>) =
+            probes.into_iter().partition(|(index, _)| knowledge.probes()[*index].purpose == Purpose::Match);
+        matches.into_iter().for_each(|(index, sightings)| run(index, sightings, &[], &mut hits));
+        let starts_step = |hit: &&Hit| matches!(knowledge.owner(knowledge.probes()[hit.probe].owner), Owner::Signal(signal) if signal.sign == Sign::StepStart);
+        let mut steps: Vec<usize> = hits.iter().filter(starts_step).map(|hit| block.rows.start(hit.row)).collect();
+        steps.sort_unstable();
+        conditions.into_iter().for_each(|(index, sightings)| run(index, sightings, &steps, &mut hits));
         hits
     }
 }
@@ -111,6 +119,10 @@ impl Search<'_> {
     /// One search over all the rows' windows finds the first row that can have a match of its own.
     fn match_rows(&mut self, mut candidates: Range<usize>) {
         let (rows, pattern) = (&self.block.rows, self.probe.pattern);
+        let resume_at = self.progress.resume_at.saturating_sub(rows.discarded) as usize;
+        if resume_at > rows.start(candidates.start) {
+            candidates.start = rows.row_at(resume_at);
+        }
         let windows = |candidates: &Range<usize>| {
             rows.start(candidates.start)..rows.end_after(candidates.end - 1, pattern.breaks())
         };
@@ -139,6 +151,10 @@ impl Search<'_> {
             let mut captures = Captures::default();
             let found = pattern.capture(&rows.text, span, &mut captures);
             from = found.span.end.max(from + 1);
+            if purpose != Purpose::Match {
+                let next_step = self.steps.get(self.steps.partition_point(|&start| start <= found.span.start));
+                from = from.max(next_step.copied().unwrap_or(rows.start(self.block.own.end)));
+            }
             self.progress.resume_at = rows.discarded + from as u64;
             let row = if found.at.start < row_end { row } else { rows.row_at(found.at.start) };
             let mut hit = Hit { probe: self.index, row, found, captures, context: Vec::new() };
@@ -150,7 +166,7 @@ impl Search<'_> {
     }
 }
 
-fn meets_local_conditions(rule: &Rule, rows: &Rows, hit: &mut Hit) -> bool {
+pub(crate) fn meets_local_conditions(rule: &Rule, rows: &Rows, hit: &mut Hit) -> bool {
     let reach = usize::from(rule.within);
     let window = rows.around(hit.row, reach, reach);
     // On a flattened line a veto must not reach across the whole log, so bytes stand in for lines.

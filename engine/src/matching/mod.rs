@@ -7,8 +7,8 @@ mod prefilter;
 mod probe;
 mod rule;
 
-pub(crate) use matcher::{Hit, MARGIN_ROWS, Matcher, sift};
-pub(crate) use pattern::{Found, MAX_BREAKS};
+pub(crate) use matcher::{Hit, MARGIN_ROWS, Matcher, meets_local_conditions, sift};
+pub(crate) use pattern::Found;
 pub use pattern::{Pattern, PatternError};
 pub(crate) use prefilter::{Prefilter, Sieve, Sighting};
 pub(crate) use probe::{Probe, ProbeId, Purpose};

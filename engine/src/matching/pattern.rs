@@ -125,9 +125,18 @@ impl Pattern {
         self.find(cleaned.as_bytes(), 0..cleaned.len()).is_some()
     }
 
+    /// False when the text cannot hold a match, which is far cheaper to tell than compiling the regex.
+    /// The line break before the text counts as part of it.
+    pub(crate) fn may_match(&self, text: &[u8], within: Range<usize>) -> bool {
+        let text = &text[within.start.saturating_sub(1)..within.end];
+        let has = |literal| memchr::memmem::find(text, literal).is_some();
+        self.wraps || self.literals.0.is_empty() || self.literals.iter().any(has)
+    }
+
     /// Whether the pattern matches from the very start of `line`.
     pub(crate) fn starts(&self, text: &[u8], line: Range<usize>) -> bool {
-        self.regex().is_some_and(|regex| regex.is_match(Input::new(text).span(line).anchored(Anchored::Yes)))
+        let anchored = || Input::new(text).span(line.clone()).anchored(Anchored::Yes);
+        self.may_match(text, line.clone()) && self.regex().is_some_and(|regex| regex.is_match(anchored()))
     }
 
     pub(super) fn literals(&self) -> impl Iterator<Item = &[u8]> {
@@ -138,7 +147,7 @@ impl Pattern {
         self.words.iter().all(|word| memchr::memmem::find(text, word).is_some())
     }
 
-    pub(super) fn breaks(&self) -> usize {
+    pub(crate) fn breaks(&self) -> usize {
         usize::from(self.breaks)
     }
 

@@ -11,6 +11,7 @@ const PRIVATE_SIGHTINGS: u64 = 40;
 pub(crate) enum Purpose {
     Match,
     Requires,
+    Given,
     Unless,
 }
 
@@ -35,18 +36,18 @@ pub(crate) struct Probe<'k> {
 
 impl ProbeId {
     pub fn all(index: usize, owner: Owner) -> impl Iterator<Item = Self> {
-        // Noise matters only on lines where something else matched, so it is not sought.
-        let is_sought = !matches!(owner, Owner::Signal(signal) if signal.sign == Sign::Noise);
-        [Purpose::Match, Purpose::Requires, Purpose::Unless].into_iter().filter(move |_| is_sought).flat_map(
-            move |purpose| {
+        let is_sought = !matches!(owner, Owner::Signal(signal) if !signal.sign.is_sought());
+        [Purpose::Match, Purpose::Requires, Purpose::Given, Purpose::Unless]
+            .into_iter()
+            .filter(move |_| is_sought)
+            .flat_map(move |purpose| {
                 (0..patterns(rule(owner), purpose).len()).map(move |position| Self { owner: index, purpose, position })
-            },
-        )
+            })
     }
 
     pub fn resolve(self, owner: Owner) -> Probe {
         let wanted = match owner {
-            _ if self.purpose != Purpose::Match => 1,
+            _ if self.purpose == Purpose::Given => 1,
             Owner::Signal(signal) if matches!(signal.sign, Sign::HintIfClean | Sign::HintIfUnknown) => 1,
             Owner::Signal(signal) if signal.sign == Sign::Fact => FACT_SIGHTINGS,
             Owner::Signal(signal) if signal.sign == Sign::Private => PRIVATE_SIGHTINGS,
@@ -74,6 +75,7 @@ fn patterns(rule: &Rule, purpose: Purpose) -> &[Pattern] {
     match purpose {
         Purpose::Match => &rule.patterns,
         Purpose::Requires => &rule.requires,
+        Purpose::Given => &rule.given,
         Purpose::Unless => &rule.unless,
     }
 }

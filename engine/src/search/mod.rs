@@ -9,12 +9,15 @@ use std::collections::BTreeSet;
 pub use excerpt::{Excerpt, highlight};
 pub(crate) use index::Index;
 
-use crate::{Entry, Knowledge};
+use crate::{Diagnosis, Entry, Knowledge, Role};
 
 /// Only this many distinct words of a query count, so pasting a whole log stays quick.
 const MAX_WORDS: usize = 48;
 /// Results that score below this share of the best are left out.
 const CUTOFF: f32 = 0.2;
+const MAX_NEAREST: usize = 3;
+/// The share of a message's words that an entry must have to be offered for it.
+const NEAREST_SHARE: f32 = 0.6;
 
 /// The entries that fit a query, best first.
 pub struct Results<'k> {
@@ -30,9 +33,18 @@ pub fn search<'k>(knowledge: &'k Knowledge, query: &str) -> Results<'k> {
     rank(knowledge, query, 0.0)
 }
 
-/// Like [`search`], for a message that no entry explains: an entry must share most of its words.
-pub fn nearest<'k>(knowledge: &'k Knowledge, message: &str) -> Results<'k> {
-    rank(knowledge, message, 0.6)
+/// The entries that share most words with an error that none explains, in case it is a known one reworded.
+pub fn nearest<'k>(knowledge: &'k Knowledge, diagnosis: &Diagnosis) -> Option<Results<'k>> {
+    let lead = diagnosis.lead().filter(|lead| lead.role == Role::Cause && lead.entry.is_none())?;
+    let [_, message, rest] = lead.evidence[0].parts();
+    let is_general = |word: &&str| {
+        !word.contains(['/', '\\']) && !word.starts_with(['\'', '"']) && !word.starts_with(char::is_numeric)
+    };
+    let words: Vec<&str> = message.split(' ').chain(rest.split(' ')).filter(is_general).collect();
+    let mut results = rank(knowledge, &words.join(" "), NEAREST_SHARE);
+    results.entries.retain(|entry| entry.role == Role::Cause);
+    results.entries.truncate(MAX_NEAREST);
+    (!results.entries.is_empty() && words.len() > 2).then_some(results)
 }
 
 fn rank<'k>(knowledge: &'k Knowledge, query: &str, least_share: f32) -> Results<'k> {

@@ -2,7 +2,7 @@
 
 use wide::i8x32;
 
-use super::{Rows, Splitter, prefix};
+use super::{Block, Blocks, prefix};
 
 const ESC: u8 = 0x1b;
 const BACKSPACE: u8 = 0x08;
@@ -22,10 +22,12 @@ const PUNCTUATION: [(&str, &str); 7] = [
 
 /// The text as patterns see it: no colour, prefixes, indentation or blank lines, and straight quotes.
 pub fn clean_text(text: &str) -> String {
-    let (mut rows, mut splitter) = (Rows::default(), Splitter::default());
-    splitter.feed(text.as_bytes(), &mut rows);
-    splitter.finish(&mut rows);
-    String::from_utf8_lossy(&rows.text).trim().to_owned()
+    let (mut blocks, mut cleaned) = (Blocks::default(), Vec::new());
+    let mut keep =
+        |Block { rows, own }| cleaned.extend_from_slice(&rows.text[rows.start(own.start)..rows.start(own.end)]);
+    blocks.feed(text.as_bytes(), &mut keep);
+    blocks.finish(keep);
+    String::from_utf8_lossy(&cleaned).trim().to_owned()
 }
 
 /// A line for display: its layout is kept, and escape sequences and control characters are dropped.
@@ -142,7 +144,7 @@ fn escape_len(raw: &[u8]) -> usize {
     };
     match raw.get(1) {
         Some(b'[') => through_final(2, 0x20..=0x3f),
-        Some(b']') => memchr::memchr2(0x07, ESC, &raw[2..]).map_or(2, |end| 2 + end),
+        Some(b']' | b'_') => memchr::memchr2(0x07, ESC, &raw[2..]).map_or(2, |end| 2 + end),
         _ => through_final(1, 0x20..=0x2f),
     }
 }

@@ -2,9 +2,14 @@
 
 mod blocks;
 mod clean;
+mod document;
+mod json;
 mod prefix;
 mod rows;
 mod splitter;
+mod template;
+mod unwrap;
+mod wrapping;
 
 pub(crate) use blocks::{Block, Blocks};
 pub use clean::{clean_text, strip_escapes};

@@ -1,10 +1,14 @@
-//! Recognises what CI systems and wrapping tools put in front of each line.
+//! The prefixes that must be known, since they stand on only some lines of a log, or on a paste of one or two.
+//! [`super::template`] infers the rest.
 
 /// In a shape, `9` stands for a run of digits and `*` for a run of anything but a space or the byte after it.
 /// Every line is tried against these, which is why they are not regexes: a shape fails on its first byte.
-const PREFIXES: [&str; 27] = [
+const PREFIXES: [&str; 32] = [
     "9-9-9T9:9:* 9O ", // GitLab with timestamps, then the stream
     "9-9-9T9:9:* 9E ",
+    "9-9-9T9:9:* 9O+",
+    "9-9-9T9:9:* 9E+",
+    "_bk;t=9",      // Buildkite
     "9-9-9T9:9:* ", // GitHub Actions, Azure
     "9-9-9 9:9:* ",
     "9:9:* ", // Jenkins
@@ -21,10 +25,12 @@ const PREFIXES: [&str; 27] = [
     ">> ",
     "| ",
     "│ ", // pip, uv
+    "▸ ", // xcpretty
+    "[javac] ",
     "[INFO] ",
     "[info] ",
     "[exec] ", // Ant
-    "[javac] ",
+    "[java] ",
     "DEBUG util.py:9: ", // mock
     "DEBUG: ",
     "INFO:root:",
@@ -46,9 +52,18 @@ const FIRST_BYTES: [bool; 256] = {
     table
 };
 
-/// The length of all the prefixes of a cleaned line, and the error tag among them.
-pub(super) fn measure(line: &[u8]) -> (usize, Option<&'static str>) {
-    let (mut at, mut tag) = (0, None);
+/// All the prefixes of a line.
+#[derive(Default)]
+pub(super) struct Prefixes {
+    pub length: usize,
+    pub tag: Option<&'static str>,
+    pub is_quoted: bool,
+    pub lane: u8,
+}
+
+pub(super) fn measure(line: &[u8]) -> Prefixes {
+    let line = line.strip_suffix(b"\n").unwrap_or(line);
+    let (mut at, mut tag, mut is_quoted, mut lane) = (0, None, false, 0u8);
     while let Some(&first) = line.get(at) {
         let rest = &line[at..];
         let first = if first.is_ascii_digit() { b'9' } else { first };
@@ -64,17 +79,26 @@ pub(super) fn measure(line: &[u8]) -> (usize, Option<&'static str>) {
             .or_else(|| FIRST_BYTES[usize::from(first)].then(listed).flatten())
             .or_else(|| service_name_len(rest));
         let Some(length) = found else { break };
+        is_quoted = first == b'>';
+        if first == b'#' && rest[1] != b'#' || first.is_ascii_alphabetic() && matches!(rest[length - 1], b'|' | b'>') {
+            let name = rest.iter().take_while(|&&byte| byte != b' ');
+            lane = name.fold(lane, |lane, &byte| lane.wrapping_mul(31).wrapping_add(byte));
+        }
         at += length + usize::from(rest.get(length) == Some(&b' '));
     }
-    (at, tag)
+    Prefixes { length: at, tag, is_quoted, lane }
 }
 
 pub(super) fn starts_with_timestamp(text: &[u8]) -> bool {
     shape_len("9-9-9T9:9:", text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text)).is_some()
 }
 
+pub(super) fn without_github_timestamp(raw: &[u8]) -> &[u8] {
+    github_timestamp_len(raw).map_or(raw, |length| raw[length..].strip_prefix(b" ").unwrap_or(&raw[length..]))
+}
+
 /// The commonest prefix by far has a fixed width, so it needs no scanning.
-pub(super) fn github_timestamp_len(line: &[u8]) -> Option<usize> {
+fn github_timestamp_len(line: &[u8]) -> Option<usize> {
     let stamp: &[u8; 28] = line.first_chunk()?;
     ([stamp[4], stamp[10], stamp[19], stamp[27]] == *b"-T.Z" && stamp[0].is_ascii_digit()).then_some(stamp.len())
 }

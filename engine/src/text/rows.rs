@@ -5,10 +5,24 @@ use std::ops::Range;
 /// Longer lines are held as several rows, so that no step's cost depends on the length of a line.
 const ROW_BYTES: usize = 1024;
 
+/// What cleaning took from the front of a line, and what still tells of the log's structure.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Layout {
+    /// Where the text started.
+    pub column: u8,
+    /// How many bytes cleaning took in all. Behind a prefix that is found later, this is what is left of indentation.
+    pub slack: u8,
+    /// A `>` stood before it.
+    pub is_quoted: bool,
+    /// Stands for the step or service that the prefix named. Parallel ones interleave their lines.
+    pub lane: u8,
+}
+
 #[derive(Clone, Copy)]
 struct Row {
-    start: usize,
     line: u64,
+    start: u32,
+    layout: Layout,
 }
 
 /// Cleaned lines, each ended by `\n`, with the line numbers that they had in the input.
@@ -17,12 +31,14 @@ pub(crate) struct Rows {
     rows: Vec<Row>,
     /// The offset of `text` in the whole cleaned log.
     pub discarded: u64,
+    /// How many rows of the log came before these.
+    discarded_rows: u64,
 }
 
 /// The byte before the first row is kept, so that every line starts after a line break.
 impl Default for Rows {
     fn default() -> Self {
-        Self { text: vec![b'\n'], rows: Vec::new(), discarded: 0 }
+        Self { text: vec![b'\n'], rows: Vec::new(), discarded: 0, discarded_rows: 0 }
     }
 }
 
@@ -32,24 +48,40 @@ impl Rows {
     }
 
     /// Registers `text[start..]` as part of `line`.
-    pub(super) fn add(&mut self, start: usize, line: u64) {
-        let mut start = start;
-        while start < self.text.len() {
-            self.rows.push(Row { start, line });
-            start += ROW_BYTES;
-        }
+    pub(super) fn add(&mut self, start: usize, line: u64, layout: Layout) {
+        let starts = (start..self.text.len()).step_by(ROW_BYTES);
+        self.rows.extend(starts.map(|start| Row { line, start: start as u32, layout }));
     }
 
     pub fn line(&self, row: usize) -> u64 {
         self.rows[row].line
     }
 
+    pub fn layout(&self, row: usize) -> Layout {
+        self.rows[row].layout
+    }
+
+    /// The row's number in the whole log. Distances are counted in these, since many rows may share a line.
+    pub fn position(&self, row: usize) -> u64 {
+        self.discarded_rows + row as u64
+    }
+
+    /// The row at a position, or the first if that is gone.
+    pub fn row_of(&self, position: u64) -> usize {
+        position.saturating_sub(self.discarded_rows) as usize
+    }
+
     pub fn start(&self, row: usize) -> usize {
-        self.rows.get(row).map_or(self.text.len(), |row| row.start)
+        self.rows.get(row).map_or(self.text.len(), |row| row.start as usize)
+    }
+
+    /// With its line break.
+    pub fn span(&self, row: usize) -> Range<usize> {
+        self.start(row)..self.start(row + 1)
     }
 
     pub fn row_at(&self, offset: usize) -> usize {
-        self.rows.partition_point(|row| row.start <= offset) - 1
+        self.rows.partition_point(|row| row.start as usize <= offset) - 1
     }
 
     /// Whether the row is the rest of the line in the row before it.
@@ -80,9 +112,18 @@ impl Rows {
             text: Vec::with_capacity(self.text.capacity()),
             rows: Vec::with_capacity(self.rows.capacity()),
             discarded: self.discarded + dropped as u64,
+            discarded_rows: self.position(first),
         };
         tail.text.extend_from_slice(&self.text[dropped..]);
-        tail.rows.extend(self.rows[first..].iter().map(|row| Row { start: row.start - dropped, ..*row }));
+        tail.rows.extend(self.rows[first..].iter().map(|row| Row { start: row.start - dropped as u32, ..*row }));
+        tail
+    }
+
+    /// Takes away the rows from `first` on.
+    pub(super) fn split_off(&mut self, first: usize) -> Self {
+        let tail = self.tail(first);
+        self.text.truncate(self.start(first));
+        self.rows.truncate(first);
         tail
     }
 }
