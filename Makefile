@@ -3,7 +3,7 @@ TOOLS := scripts/with-tools
 SCRIPTS := scripts/* .ci/run $(wildcard tests/gpu-builds/*.sh)
 PORT ?= 8080
 
-.PHONY: serve site check test lint verify package bench fuzz
+.PHONY: serve site check test answers lint verify package bench fuzz
 
 serve: site ## Build the site and serve it on loopback
 	$(BUILDLORE) serve --app target/web-app --port $(PORT)
@@ -22,6 +22,9 @@ test: ## Run every check
 	@if grep -qs '^12\.' /etc/debian_version; then scripts/setup verify --quick && $(BUILDLORE) verify --quick --no-record; \
 	else echo "Reproductions are written for Debian 12, so they are skipped here."; fi
 	cd tests/browser && node --test --test-concurrency=1 --test-reporter=spec *.test.js
+
+answers: ## Record the answers to the whole logs in tests/logs, after a change that is meant
+	RECORD_ANSWERS=1 cargo test --release --locked --test cli whole_logs -- --nocapture
 
 lint:
 	cargo fmt --all --check

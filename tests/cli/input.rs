@@ -9,7 +9,7 @@ fn bad_input_gets_a_clear_message() {
     let sandbox = Sandbox::new()
         .with("empty", "")
         .with("random", std::iter::repeat_with(|| random.u8(..)).take(50_000).collect::<Vec<u8>>())
-        .with("cut.gz", &gzip(NO_HEADER.as_bytes())[..30])
+        .with("cut.gz", &gzip(NO_HEADER.as_bytes())[..16])
         .with("cut.zip", &archive[..archive.len() / 2])
         .with("pictures.zip", zip(&[("a.png", b"\x89PNG\x01\x02\x03\x04")]));
     for (file, message) in [
@@ -66,6 +66,21 @@ fn a_zip_of_a_run_leads_with_the_job_that_failed() {
         ["run.zip/2_build.txt", "run.zip/build/3_Run make.txt", "run.zip/1_docs.txt", "run.zip/0_lint.txt"]
     );
     assert_eq!(finish(sandbox.command(BINARY).args(["scan", "--format=json"]), &archive).json().len(), 4);
+}
+
+#[test]
+fn a_cancelled_job_never_leads_and_a_step_file_does_not_fail_a_green_run() {
+    let tolerated = format!("##[group]Run make || true\n{NO_HEADER}{MAKE_FAILED}");
+    let cancelled = format!("##[group]Run make\n{NO_LIBRARY}##[error]The operation was canceled.\n");
+    let failed = "##[group]Run ./check\n##[error]Process completed with exit code 1.\n";
+    let answers = |members: &[(&str, &[u8])]| {
+        Sandbox::new().with("run.zip", zip(members)).run("scan --format json run.zip").json()
+    };
+    let red = answers(&[("0_a.txt", cancelled.as_bytes()), ("1_b.txt", failed.as_bytes())]);
+    assert_eq!((&red[0]["file"], &red[1]["cancelled"]), (&"run.zip/1_b.txt".into(), &true.into()));
+    let whole = format!("{tolerated}Cleaning up orphan processes\n");
+    let green = answers(&[("0_a.txt", whole.as_bytes()), ("a/2_Run make.txt", tolerated.as_bytes())]);
+    assert!(green.iter().all(|answer| answer["verdict"] == "clean"));
 }
 
 #[test]

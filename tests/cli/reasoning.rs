@@ -35,7 +35,7 @@ fn trailers_alone_send_the_reader_further_up() {
 fn errors_that_the_build_survived_are_no_failure() {
     for log in [
         "-- Could NOT find Doxygen (missing: DOXYGEN_EXECUTABLE)\n-- Build files have been written to: /b\n",
-        "error: connection reset, retrying in 5 seconds\ndone\n",
+        "error: connection reset, retrying in 5 seconds\nSuccessfully installed six-1.16.0\n",
         "main.cpp:3:7: warning: template with C linkage\n",
         "TypeError: expected by the test\n===== 12 passed in 0.31s =====\n",
         "[1/2] Building C object error.c.o\na.c:1:1: warning: unused\n    1 | puts(\"error: no\");\n[2/2] Linking C executable a\n",
@@ -130,4 +130,90 @@ fn search_takes_descriptions_identifiers_prefixes_and_typos() {
         let found = Sandbox::new().run(&format!("search --format json --limit 5 {words}")).json().remove(0);
         assert!(found["results"].as_array().unwrap().iter().any(|result| result["entry"] == entry), "{words}: {found}");
     }
+}
+
+#[test]
+fn a_success_closes_only_its_own_run() {
+    let passed =
+        format!("Collecting a\n{NO_HEADER}error: command 'gcc' failed with exit code 1\nSuccessfully installed a-1\n");
+    assert_eq!(scan(&passed)["verdict"], "clean");
+    assert_eq!(lead(&scan([NO_LIBRARY, MAKE_FAILED, &passed].concat())), ("known", "library-not-found", 1));
+    assert_eq!(lead(&scan(["Finished: SUCCESS\n", NO_LIBRARY].concat())), ("known", "library-not-found", 2));
+}
+
+#[test]
+fn parallel_docker_steps_are_told_apart() {
+    let log = format!("#5 [a 2/2] RUN make\n#6 [b 2/2] RUN make\n#5 0.52 {NO_HEADER}#6 DONE 1.0s\n");
+    assert_eq!(lead(&scan(log)), ("known", "missing-header", 3));
+}
+
+#[test]
+fn only_a_fact_carries_over_from_an_earlier_step() {
+    let log = format!(
+        "##[group]Run setup\nfrob is on\n##[group]Run make\n{UNEXPLAINED}##[error]Process completed with exit code 2.\n"
+    );
+    for (field, verdict) in [("given", "known"), ("requires", "unknown"), ("unless", "known")] {
+        let entry = ENTRY.replace("sources", &format!("{field} = ['frob is on']\nsources"));
+        let sandbox = Sandbox::new().with("kb/frob.md", entry).with("log", &log);
+        assert_eq!(sandbox.run("scan --kb kb --format json log").json()[0]["verdict"], verdict, "{field}");
+    }
+}
+
+#[test]
+fn the_error_inside_a_chain_a_panic_or_a_cascade_is_shown() {
+    let gradle = "* What went wrong:\nExecution failed for task ':a'.\n> A failure occurred while executing W\n   > The widget is odd\n\n* Try:\n> Run with --info\n";
+    let frames = "\tat a.B.c(B.java:3)\n".repeat(80);
+    let java = format!(
+        "Exception in thread \"main\" a.OuterException: no\n{frames}Caused by: a.InnerException: The widget is odd\n"
+    );
+    let panic = "thread 'main' panicked at build.rs:3:5:\nThe widget is odd\n";
+    let fallout = format!("a.h:1:2: error: #error The widget is odd\n{NO_HEADER}");
+    let ninja = "FAILED: gen/a.c\n./generate a\nThe widget is odd\nninja: build stopped: subcommand failed.\n";
+    for log in [gradle, &java, panic, &fallout, ninja] {
+        let answer = scan(log);
+        assert!(
+            answer["findings"][0]["evidence"][0]["text"].as_str().unwrap().contains("The widget is odd"),
+            "{answer}"
+        );
+    }
+}
+
+#[test]
+fn a_tool_that_the_build_went_on_without_does_not_lead() {
+    assert_eq!(
+        lead(&scan(["sh: 1: git: not found\ngcc -c main.c\n", NO_HEADER, MAKE_FAILED].concat())).1,
+        "missing-header"
+    );
+}
+
+#[test]
+fn text_that_speaks_of_failure_or_cannot_be_read_is_not_clean() {
+    assert_eq!(lead(&scan("packing widgets\nthe third widget was refused\n")), ("unknown", "", 2));
+    let start: Vec<u8> = "\u{feff}gcc -c a.c\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for unreadable in [[b"BM".as_slice(), &[0xff; 5000]].concat(), [&start, NO_HEADER.as_bytes()].concat()] {
+        let answer = scan(&unreadable);
+        assert_eq!((&answer["verdict"], &answer["recognised"]), (&"unknown".into(), &false.into()));
+    }
+    let ran = Sandbox::new().with("log", "Dear diary\n").run("scan log");
+    assert!(!ran.says(0, "Not recognised").out.contains("No failure"));
+}
+
+#[test]
+fn a_reworded_message_gets_the_nearest_entries_in_every_format() {
+    let sandbox = Sandbox::new().with("log", "error: git detected some dubious ownership of the repository\n");
+    sandbox.run("scan log").says(0, "Not sure").says(0, "dubious-ownership");
+    let answer = sandbox.run("scan --format json log").json().remove(0);
+    assert!(
+        answer["verdict"] == "unknown" && answer["nearest"][0]["entry"].as_str().unwrap().contains("dubious-ownership")
+    );
+}
+
+#[test]
+fn the_dependency_that_failed_is_named() {
+    let log =
+        format!("{UNEXPLAINED}error: command 'gcc' failed with exit code 1\nERROR: Failed building wheel for widget\n");
+    assert_eq!(
+        scan(log)["findings"][0]["origin"],
+        serde_json::json!({"tool": "pip", "name": "widget", "version": null})
+    );
 }

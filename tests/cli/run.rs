@@ -109,6 +109,14 @@ fn size(ws_row: u16, ws_col: u16) -> Winsize {
 }
 
 #[test]
+fn a_command_that_fails_without_a_word_of_error_is_not_called_clean() {
+    for script in ["exit 1", "echo Successfully installed a-1; exit 1", "echo packing widgets; exit 1"] {
+        let ran = finish(Sandbox::new().command(BINARY).args(["run", "--", "sh", "-c", script]), b"");
+        ran.says(1, "Unknown failure");
+    }
+}
+
+#[test]
 fn output_input_and_the_exit_code_pass_through() {
     let sandbox = project();
     let passed = finish(&mut shell(&sandbox, "run sh -c '[ -t 1 ] || cat log -'"), b"typed\r");

@@ -1,6 +1,22 @@
 use crate::support::*;
 
 #[test]
+fn signals_of_format_1_still_open_and_rank_by_their_weight() {
+    let signal = |id: &str, sign: &str, weight: u8| {
+        format!(
+            "[[signal]]\nid = '{id}'\nsign = '{sign}'\ntitle = '{id}'\nweight = {weight}\ncovers = 1\npatterns = ['^{id} happened|^never']\nexamples = ['{id} happened']\n"
+        )
+    };
+    let signals = [("light", "error", 40), ("heavy", "error", 80), ("maybe", "suspect", 30), ("other", "resumed", 0)];
+    let sandbox = Sandbox::new()
+        .with("kb/signals/ours.toml", signals.map(|(id, sign, weight)| signal(id, sign, weight)).concat())
+        .with("kb/entries/frob.md", ENTRY)
+        .with("log", "maybe happened\nlight happened\nstep\nstep\nheavy happened\n");
+    sandbox.run("check kb").says(0, "0 problems");
+    assert_eq!(sandbox.run("scan --kb kb --format json log").json()[0]["findings"][0]["title"], "heavy");
+}
+
+#[test]
 fn settings_add_replace_and_disable_entries() {
     let sandbox = Sandbox::new()
         .with("settings/buildlore.toml", "\u{feff}kb = ['ours']\r\ndisable = ['library-not-found']\r\n")

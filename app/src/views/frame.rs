@@ -34,6 +34,7 @@ pub fn footer(page: &Page) -> Html {
             if !page.root.is_single_file() {
                 <a href={file("buildlore.html")} download="buildlore.html">{ "Download for offline use" }</a>
                 { external(file("entries.json"), "JSON") }
+                { external(file("licenses.txt"), "Licences") }
             }
             if let Some(repository) = &page.site.settings.repository {
                 { external(repository.clone(), "Source and contributing") }

@@ -29,7 +29,7 @@ impl Verdict {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Diagnosis {
     pub verdict: Verdict,
-    /// A CI system stopped the job from outside, and nothing in it had failed.
+    /// A CI system stopped the job from outside, before any step had failed.
     pub cancelled: bool,
     /// False when nothing in the text shows a failure, a success or a build at work.
     pub recognised: bool,

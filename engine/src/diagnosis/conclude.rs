@@ -3,8 +3,9 @@
 use std::cmp::Reverse;
 
 use super::message::{Fate, Message, Reading};
+use super::outcome::Outcome;
 use super::rank::Rank;
-use super::reader::{Outcome, Reader};
+use super::reader::Reader;
 use super::{Diagnosis, Finding, Verdict};
 use crate::{Kind, Knowledge, Owner, Role, Sign, System, to_markdown};
 
@@ -29,10 +30,9 @@ pub(super) fn conclude(reader: Reader, lines: u64) -> Diagnosis {
     let Reader { knowledge, ended, outcome, environment, compared_with, .. } = reader;
     let mut messages = ended.messages;
     for message in &mut messages {
-        let its_step_passed =
-            !message.in_failed_step && (outcome.a_step_failed || (outcome.is_complete && !outcome.was_cancelled));
+        let its_step_passed = outcome.a_step_failed && !message.in_failed_step;
         let is_usual = message.key.is_in_baseline && message.role(knowledge) != Role::Symptom;
-        if is_usual || (its_step_passed && !outcome.must_have_failed) {
+        if is_usual || its_step_passed {
             message.fate = Fate::Survived;
         }
     }
@@ -43,9 +43,7 @@ pub(super) fn conclude(reader: Reader, lines: u64) -> Diagnosis {
             && message.kind > Kind::LastWords
     };
     let failed = outcome.a_step_failed || outcome.must_have_failed || messages.iter().any(shows_failure);
-    let cancelled = outcome.was_cancelled
-        && !outcome.a_step_failed
-        && !messages.iter().any(|message| message.is_sealed && message.kind >= Kind::Diagnostic);
+    let cancelled = outcome.was_cancelled && !outcome.a_step_failed;
     if cancelled {
         messages.retain(|message| message.kind > Kind::Suspect);
     }
@@ -125,6 +123,8 @@ fn with_roles(knowledge: &Knowledge, mut messages: Vec<Message>, failed: bool) -
         let is_past = !failed || message.fate == Fate::Survived || (message.fate == Fate::Recovered && lead.is_some());
         let role = match message.role(knowledge) {
             Role::Symptom if is_past || message.key.is_noise => continue,
+            // A bare `##[error]` adds nothing to the message that it tags.
+            Role::Symptom if is_bare_tag(&message) && !listed.is_empty() => continue,
             Role::Cause if message.kind <= Kind::Suspect && (is_past || lead.is_some()) => continue,
             Role::Cause if is_past => Role::Harmless,
             Role::Cause if entry.is_some_and(|entry| consequences.contains(&&entry.id)) => Role::Symptom,
@@ -136,6 +136,10 @@ fn with_roles(knowledge: &Knowledge, mut messages: Vec<Message>, failed: bool) -
     }
     listed.sort_by_key(|(role, _)| *role);
     listed
+}
+
+fn is_bare_tag(message: &Message) -> bool {
+    !message.readings[0].evidence.text.contains(' ') && message.readings[0].evidence.text.ends_with(']')
 }
 
 fn finding(knowledge: &Knowledge, message: &Message, role: Role, system: Option<System>) -> Finding {

@@ -1,8 +1,10 @@
 //! The signals that are not sought, but tried on lines that are already of interest.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::Origin;
+use super::claim::Claim;
 use crate::matching::{Hit, meets_local_conditions};
 use crate::text::Rows;
 use crate::{Captures, Kind, Knowledge, Pattern, Sign, Signal};
@@ -35,37 +37,33 @@ impl<'k> Lines<'k> {
         starts(&self.continuations, rows, row)
     }
 
-    /// The row of `window` that is likeliest to state an error, with its signal and that signal's position.
+    /// The row of `window` that is likeliest to state an error.
     pub fn likeliest(
         &self,
-        rows: &Rows,
+        rows: &Arc<Rows>,
         window: Range<usize>,
         least: Kind,
-        is_taken: impl Fn(usize) -> bool,
-    ) -> Option<(usize, &'k Signal, Hit)> {
+        is_ruled_out: impl Fn(usize) -> bool,
+    ) -> Option<Claim<'k>> {
         let mut suspects = self.knowledge.signals_of(Sign::Suspect).filter(|(_, signal)| signal.kind >= least);
         suspects.find_map(|(owner, signal)| {
-            let is_quiet = |row| !rows.is_flattened(row) && (self.is_noise(rows, row) || self.continues(rows, row));
-            let mut hits = window
-                .clone()
-                .rev()
-                .filter_map(|row| find(signal, rows, row))
-                .filter(|hit| !is_taken(hit.row) && !is_quiet(hit.row));
+            let mut hits =
+                window.clone().rev().filter_map(|row| find(signal, rows, row)).filter(|hit| !is_ruled_out(hit.row));
             let mut best = hits.next()?;
             while let Some(earlier) =
                 hits.next().filter(|hit| signal.kind > Kind::LastWords && hit.row + SUSPECT_GAP_ROWS >= best.row)
             {
                 best = earlier;
             }
-            Some((owner, signal, best))
+            Some(Claim::new(self.knowledge, owner, best, rows))
         })
     }
 
-    pub fn prompt(&self, rows: &Rows) -> Option<(usize, &'k Signal, Hit)> {
+    pub fn prompt(&self, rows: &Arc<Rows>) -> Option<Claim<'k>> {
         let last = rows.len().checked_sub(1)?;
         self.knowledge
             .signals_of(Sign::Prompt)
-            .find_map(|(owner, signal)| Some((owner, signal, find(signal, rows, last)?)))
+            .find_map(|(owner, signal)| Some(Claim::new(self.knowledge, owner, find(signal, rows, last)?, rows)))
     }
 
     /// The dependency that these rows name first.

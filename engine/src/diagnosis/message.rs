@@ -57,6 +57,10 @@ pub(super) struct Message {
     pub in_failed_step: bool,
     /// Messages close together form a cascade, which is known by the position of its first.
     pub cascade: u64,
+    /// How often a trailer had followed an error before it.
+    pub failures_before: u32,
+    /// Where a tool last reported success before it.
+    pub last_success: Option<u64>,
     pub lane: u8,
     /// Of the first occurrence.
     pub position: u64,

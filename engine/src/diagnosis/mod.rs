@@ -6,18 +6,23 @@
 
 mod answer;
 mod baseline;
+mod claim;
 mod conclude;
+mod conditions;
 mod environment;
 mod evidence;
 mod file;
 mod lines;
 mod message;
+mod occurrence;
+mod outcome;
 mod rank;
 mod reader;
 mod redacted;
 mod runs;
 mod scanner;
 mod segment;
+mod suspects;
 mod tally;
 
 pub use answer::{Change, Diagnosis, Evidence, Fact, Finding, Origin, Reason, Sections, Verdict};

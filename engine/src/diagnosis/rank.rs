@@ -16,6 +16,10 @@ pub(super) struct Rank {
     /// It is more than merely the last line before a failure.
     is_stated: bool,
     fate: Fate,
+    /// What tests print on the way, failures of other programs included, counts for less than their result.
+    is_check: bool,
+    /// Once a run has failed, what follows is most often fallout.
+    failures_before: Reverse<u32>,
     /// An entry vouches that its message is a real failure, so that counts as a diagnostic.
     kind: Kind,
     /// Later errors are often the fallout of the first.
@@ -32,6 +36,8 @@ impl Rank {
             is_credible: message.fate >= Fate::Open && (is_vouched || message.kind >= Kind::Stop),
             is_stated: message.kind > Kind::LastWords,
             fate: message.fate,
+            is_check: message.kind == Kind::Check,
+            failures_before: Reverse(message.failures_before),
             kind: if is_vouched { message.kind.max(Kind::Diagnostic) } else { message.kind },
             is_earlier: Reverse(message.position),
             is_explained,

@@ -38,6 +38,7 @@ pub(super) struct Runs<'k> {
     cascade: Option<(u64, u64)>,
     /// The last error of the innermost run.
     last_error: Option<usize>,
+    failures: u32,
     pub is_wrapping_up: bool,
 }
 
@@ -48,6 +49,7 @@ impl Default for Runs<'_> {
             probe: Probe::default(),
             cascade: None,
             last_error: None,
+            failures: 0,
             is_wrapping_up: false,
         }
     }
@@ -80,8 +82,8 @@ impl<'k> Runs<'k> {
             self.blame_probe(position);
         }
         let fate = if self.is_wrapping_up { Fate::Recovered } else { Fate::Open };
-        let run = self.innermost();
-        let place = run.tally.count(key, || Message { fate, cascade, ..describe() });
+        let (failures_before, run) = (self.failures, self.innermost());
+        let place = run.tally.count(key, || Message { fate, cascade, failures_before, ..describe() });
         run.tally.messages[place].cascade = cascade;
         if !run.unsealed.contains(&place) {
             run.unsealed.push(place);
@@ -93,6 +95,7 @@ impl<'k> Runs<'k> {
     pub fn fail(&mut self, position: u64) {
         if !self.is_probing(position) {
             self.blame_probe(position);
+            self.failures += u32::from(self.last_error.take().is_some() && self.has_error_near(position));
             self.settle(position, true);
             self.innermost().has_failed = true;
         }
@@ -122,6 +125,16 @@ impl<'k> Runs<'k> {
         if let Some(origin) = unattributed.peek().and_then(|_| origin()) {
             unattributed.for_each(|message| message.origin = Some(origin.clone()));
         }
+    }
+
+    /// The position of the last error, if a build may go on after one of its kind.
+    pub fn last_survivable(&self) -> Option<u64> {
+        let last = &self.open.last()?.tally.messages[self.last_error?];
+        self.cascade.filter(|_| last.kind < Kind::Diagnostic).map(|(_, position)| position)
+    }
+
+    pub fn end_cascade(&mut self) {
+        self.cascade = None;
     }
 
     pub fn supersede_last_error(&mut self) {
@@ -190,7 +203,7 @@ impl<'k> Runs<'k> {
         self.end_probing(if is_all_there_is { Fate::Fatal } else { Fate::Recovered });
         self.settle(position, false);
         self.close_from(1);
-        std::mem::take(self).open.remove(0).tally
+        std::mem::replace(self, Self { failures: self.failures, ..Self::default() }).open.remove(0).tally
     }
 
     fn blame_probe(&mut self, position: u64) {

@@ -1,14 +1,13 @@
 //! Gathers the matches that are about one error, and puts the entries among them in order.
 
 use std::cmp::Reverse;
-use std::ops::Range;
-use std::sync::Arc;
 
+use super::claim::Claim;
 use super::lines::Lines;
 use super::message::role_of;
-use crate::matching::{Hit, Probe};
+use crate::matching::Hit;
 use crate::text::Rows;
-use crate::{Entry, Kind, Owner, Role, Sign, Signal};
+use crate::{Kind, Owner, Role, Sign};
 
 /// On a flattened line, how far a match may lie from the `error:` that introduces it.
 const FLAT_REACH_BYTES: u64 = 100;
@@ -16,56 +15,36 @@ const MAX_BODY_ROWS: u64 = 40;
 /// More entries than this on one message are a flood, and start another.
 const MAX_ENTRIES: usize = 32;
 
-/// A match that may become a finding. It keeps its block, since its message may end in the next.
-pub(super) struct Claim<'k> {
-    pub hit: Hit,
-    pub probe: Probe<'k>,
-    pub owner: Owner<'k>,
-    pub rows: Arc<Rows>,
+/// The matches on the current line, and the message that it may belong to.
+#[derive(Default)]
+pub(super) struct Segmenter<'k> {
+    line: Option<Segment<'k>>,
+    message: Option<Segment<'k>>,
 }
 
-impl<'k> Claim<'k> {
-    pub fn position(&self) -> u64 {
-        self.rows.position(self.hit.row)
+impl<'k> Segmenter<'k> {
+    /// Returns the message that is now known to be complete.
+    pub fn add(&mut self, claim: Claim<'k>, lines: &Lines) -> Option<Segment<'k>> {
+        if let Some(line) = self.line.as_mut().filter(|line| line.shares_line_with(&claim)) {
+            line.add(claim);
+            return None;
+        }
+        let complete = self.end_line(lines);
+        self.line = Some(Segment::new(claim));
+        complete
     }
 
-    /// Of all the rows that its match touches.
-    pub fn positions(&self) -> std::ops::RangeInclusive<u64> {
-        let Range { start, end } = self.hit.found.span;
-        self.rows.position(self.rows.row_at(start))..=self.rows.position(self.rows.row_at(end - 1))
+    pub fn flush(&mut self, lines: &Lines) -> impl Iterator<Item = Segment<'k>> + use<'k> {
+        self.end_line(lines).into_iter().chain(self.message.take())
     }
 
-    pub fn signal(&self) -> Option<&'k Signal> {
-        if let Owner::Signal(signal) = self.owner { Some(signal) } else { None }
-    }
-
-    fn entry(&self) -> Option<&'k Entry> {
-        if let Owner::Entry(entry) = self.owner { Some(entry) } else { None }
-    }
-
-    fn is_flattened(&self) -> bool {
-        self.rows.is_flattened(self.hit.row)
-    }
-
-    /// Offsets in the whole log.
-    fn whole(&self, span: &Range<usize>) -> Range<u64> {
-        self.rows.discarded + span.start as u64..self.rows.discarded + span.end as u64
-    }
-
-    /// Whether both are on the same words: on one line, or where there are no lines, on the same text.
-    fn coincides(&self, other: &Self) -> bool {
-        let (mine, theirs) = (self.whole(&self.hit.found.at), other.whole(&other.hit.found.at));
-        (mine.start < theirs.end && theirs.start < mine.end)
-            || (self.position() == other.position() && !self.is_flattened())
-    }
-
-    fn replaces(&self, other: &Self) -> bool {
-        self.entry().zip(other.entry()).is_some_and(|(mine, theirs)| mine.replaces.contains(&theirs.id))
-    }
-
-    /// Of two entries on the same words, the greater speaks. A trailer often quotes its cause.
-    fn precedence(&self) -> impl Ord + use<> {
-        (role_of(self.owner) != Role::Symptom, self.probe.rule.specificity(self.probe.pattern), Reverse(self.hit.probe))
+    fn end_line(&mut self, lines: &Lines) -> Option<Segment<'k>> {
+        let line = self.line.take()?;
+        match &mut self.message {
+            Some(message) if message.takes(&line, lines) && !message.first().is_noise(lines) => message.join(line),
+            message => return message.replace(line),
+        }
+        None
     }
 }
 
@@ -81,13 +60,13 @@ pub(super) struct Segment<'k> {
 }
 
 impl<'k> Segment<'k> {
-    pub fn new(claim: Claim<'k>) -> Self {
+    fn new(claim: Claim<'k>) -> Self {
         let mut segment = Self { head: None, entries: Vec::new(), verdict: None, last_row: claim.position() };
         segment.add(claim);
         segment
     }
 
-    pub fn add(&mut self, claim: Claim<'k>) {
+    fn add(&mut self, claim: Claim<'k>) {
         let Some(signal) = claim.signal() else { return self.entries.push(claim) };
         if matches!(signal.sign, Sign::StepFailed | Sign::Cancelled) {
             self.verdict = self.verdict.filter(|&sign| sign == Sign::Cancelled).or(Some(signal.sign));
@@ -98,7 +77,7 @@ impl<'k> Segment<'k> {
         }
     }
 
-    pub fn join(&mut self, later: Self) {
+    fn join(&mut self, later: Self) {
         self.last_row = later.last_row;
         later.head.into_iter().chain(later.entries).for_each(|claim| self.add(claim));
     }
@@ -117,6 +96,12 @@ impl<'k> Segment<'k> {
         signal.map_or(Kind::Remark, |signal| signal.kind)
     }
 
+    pub fn is_noise(&self, best: &Claim, lines: &Lines) -> bool {
+        // A CI system quotes the command that failed, whatever that command echoes.
+        let is_verdict = self.verdict.is_some() && best.hit.found.span.start <= best.rows.start(best.hit.row);
+        !is_verdict && best.is_noise(lines) && self.head.as_ref().is_none_or(|head| head.is_noise(lines))
+    }
+
     pub fn is_trailer(&self) -> bool {
         self.verdict.is_some() || self.claims().any(|claim| role_of(claim.owner) == Role::Symptom)
     }
@@ -128,7 +113,7 @@ impl<'k> Segment<'k> {
     }
 
     /// Whether `claim` is on the same line. A flattened line holds many messages, so there it must be close by.
-    pub fn shares_line_with(&self, claim: &Claim) -> bool {
+    fn shares_line_with(&self, claim: &Claim) -> bool {
         if self.entries.len() >= MAX_ENTRIES {
             return false;
         }
@@ -153,7 +138,7 @@ impl<'k> Segment<'k> {
     }
 
     /// Whether a later line is still part of this message.
-    pub fn takes(&self, later: &Self, lines: &Lines) -> bool {
+    fn takes(&self, later: &Self, lines: &Lines) -> bool {
         let spans =
             |segment: &Self| segment.claims().map(|claim| claim.whole(&claim.hit.found.span)).collect::<Vec<_>>();
         let start = later.claims().map(|claim| claim.whole(&claim.hit.found.at).start).min().unwrap_or(0);
@@ -203,7 +188,7 @@ impl<'k> Segment<'k> {
     /// The claims that may speak for the message, best first, up to the first that is sure to apply.
     pub fn readings(&self) -> Vec<&Claim<'k>> {
         let (mut left, mut ordered): (Vec<&Claim>, Vec<&Claim>) = (self.entries.iter().collect(), Vec::new());
-        while ordered.last().is_none_or(|last| !last.probe.rule.is_unconditional()) {
+        while ordered.last().is_none_or(|last| last.entry().is_some_and(|entry| !entry.rule.is_unconditional())) {
             let unreplaced = || left.iter().copied().filter(|claim| !left.iter().any(|other| other.replaces(claim)));
             // An entry on a later line explains the message only if none does on an earlier one.
             let first = unreplaced().find(|claim| role_of(claim.owner) == Role::Cause).or(unreplaced().next());
@@ -211,7 +196,7 @@ impl<'k> Segment<'k> {
                 unreplaced().filter(|claim| claim.coincides(first)).max_by_key(|claim| claim.precedence())
             });
             let Some(best) = best else { return ordered.into_iter().chain(&self.head).collect() };
-            left.retain(|claim| claim.probe.owner != best.probe.owner);
+            left.retain(|claim| claim.index != best.index);
             ordered.push(best);
         }
         ordered

@@ -58,6 +58,10 @@ pub enum Sign {
 }
 
 impl Sign {
+    pub(crate) fn is_message(self) -> bool {
+        matches!(self, Self::Error | Self::Trailer | Self::StepFailed | Self::Cancelled)
+    }
+
     /// Whether it is sought in the whole log. The others are tried only on lines that are already of interest.
     pub fn is_sought(self) -> bool {
         !matches!(self, Self::Suspect | Self::Prompt | Self::Continues | Self::Noise | Self::Progress | Self::Origin)

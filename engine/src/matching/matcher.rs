@@ -47,7 +47,7 @@ struct Search<'a> {
     probe: Probe<'a>,
     progress: Progress,
     block: &'a Block,
-    /// Where steps start in the block. A condition is sought once in each.
+    /// Where steps start and tools succeed in the block. A condition is sought once between any two.
     steps: &'a [usize],
     hits: &'a mut Vec<Hit>,
 }
@@ -85,8 +85,12 @@ impl<'k> Matcher<'k> {
         let (matches, conditions): (Vec<_>, Vec<_>) =
             probes.into_iter().partition(|(index, _)| knowledge.probes()[*index].purpose == Purpose::Match);
         matches.into_iter().for_each(|(index, sightings)| run(index, sightings, &[], &mut hits));
-        let starts_step = |hit: &&Hit| matches!(knowledge.owner(knowledge.probes()[hit.probe].owner), Owner::Signal(signal) if signal.sign == Sign::StepStart);
-        let mut steps: Vec<usize> = hits.iter().filter(starts_step).map(|hit| block.rows.start(hit.row)).collect();
+        let boundary = |hit: &Hit| match knowledge.owner(knowledge.probes()[hit.probe].owner) {
+            Owner::Signal(signal) if signal.sign == Sign::StepStart => Some(block.rows.start(hit.row)),
+            Owner::Signal(signal) if signal.sign == Sign::Passed => Some(block.rows.start(hit.row + 1)),
+            _ => None,
+        };
+        let mut steps: Vec<usize> = hits.iter().filter_map(boundary).collect();
         steps.sort_unstable();
         conditions.into_iter().for_each(|(index, sightings)| run(index, sightings, &steps, &mut hits));
         hits

@@ -13,7 +13,7 @@ const COMMAND_WORDS: &str = "command cmd exec executing running run process sh b
 /// In a sentence, these follow `password` or an option without being its value.
 const PROSE: &str = "for is was has have and or not to in of on the a an with from may must should can cannot could \
     will does did at as by if required requires authentication incorrect invalid expired failed provided given \
-    supplied specified missing mismatch prompt file hash policy reset manager store field option flag argument";
+    supplied specified missing mismatch prompt file hash policy reset manager store field option flag argument returned exited status";
 
 struct Line<'a> {
     text: &'a str,
@@ -21,6 +21,8 @@ struct Line<'a> {
     is_sensitive: bool,
     /// Such as `npm config set NAME VALUE`.
     sets_a_value: bool,
+    /// The program so far takes an account and its password with no option before them.
+    takes_accounts: bool,
     /// The program so far may be a client that takes a password.
     takes_passwords: bool,
 }
@@ -34,6 +36,7 @@ pub(super) fn find(text: &str, spans: &mut Spans) {
             || words.iter().any(|raw| is_flag(bare(raw)) || ["+", "$"].contains(raw)),
         is_sensitive: speaks_of_credentials(text),
         sets_a_value: speaks_of(text, "set setx add config"),
+        takes_accounts: false,
         takes_passwords: true,
     };
     let mut previous = "";
@@ -41,11 +44,16 @@ pub(super) fn find(text: &str, spans: &mut Spans) {
         let (word, rest) = (bare(raw), &text[span_of(text, raw).start..]);
         let value = value_starting(rest[..rest.floor_char_boundary(REACH_BYTES)].trim_start_matches(['[', '(']));
         let value = value.strip_suffix(':').unwrap_or(value);
-        let found = line.attached(word).or_else(|| Some((value, line.judge(previous, word, value)?)));
+        let found = line
+            .attached(word)
+            .or_else(|| line.pair(word))
+            .or_else(|| Some((value, line.judge(previous, word, value)?)));
         spans.extend(found.map(|(value, mask)| (span_of(text, value), mask)));
 
         let ends_command = raw.ends_with([':', ';', '|']) || raw == "&&";
         let program = word.rsplit('/').next().unwrap_or(word).trim_end_matches(|c: char| !c.is_alphabetic());
+        let names_accounts = ["passwd", "adduser", "add_user", "login("].iter().any(|name| word.contains(name));
+        line.takes_accounts = !ends_command && (line.takes_accounts || names_accounts);
         let logs_in = is_listed("login upload publish", program);
         line.takes_passwords = ends_command || logs_in || (line.takes_passwords && !is_listed(OTHER_USES, program));
         previous = if word.contains('=') || (ends_command && is_flag(word)) { "" } else { word };
@@ -59,6 +67,17 @@ impl Line<'_> {
         let is_flag = password.chars().all(|c| c.is_ascii_lowercase() || c == '-');
         let is_password = speaks_of(self.text, "mysql mysqldump mariadb sshpass z zip rar unrar") || !is_flag;
         Some((password, judge(Place::Secret, password).filter(|_| is_password && (self.takes_passwords || !is_flag))?))
+    }
+
+    /// `user:password`, as an argument or before `@host`.
+    fn pair<'a>(&self, word: &'a str) -> Option<(&'a str, Mask)> {
+        let (user, rest) = word.split_once(':')?;
+        let (password, has_host) = rest.rsplit_once('@').map_or((rest, false), |(password, _)| (password, true));
+        let is_user =
+            user.starts_with(char::is_alphabetic) && user.chars().all(|c| c.is_alphanumeric() || "_-".contains(c));
+        let is_tag = password.contains([':', '/', '.']) || password.starts_with(char::is_numeric);
+        let is_password = (has_host && !is_harmless(password)) || (self.is_command && is_password_like(password));
+        (is_user && !is_tag && is_password).then_some((password, Mask::Doubtful))
     }
 
     fn judge(&self, previous: &str, word: &str, value: &str) -> Option<Mask> {
@@ -76,11 +95,21 @@ impl Line<'_> {
             || (self.is_sensitive && (is_piped_in || previous.eq_ignore_ascii_case("bearer")))
         {
             judge(Place::Secret, value)
+        } else if self.takes_accounts {
+            judge(Place::Unknown, value).filter(|_| value.len() > 5)
         } else {
             let has_both_cases = word.contains(char::is_uppercase) && word.contains(char::is_lowercase);
             let has_symbol =
                 word.contains(['!', '#', '%', '$', '&', '*', '^']) || (word.contains('@') && !word.contains('.'));
-            let is_code = word.contains(['_', '[']) || word.contains("@@") || word.starts_with(['#', '&', '*']);
+            // Names in code start in lower case and have humps; passwords seldom do.
+            let is_camel_case = word.starts_with(char::is_lowercase) && !has_symbol && word.len() > 12;
+            let is_numbered_name =
+                word.starts_with(char::is_uppercase) && word.ends_with(char::is_numeric) && word.len() < 16;
+            let is_code = is_camel_case
+                || word.contains('[')
+                || (word.contains('_') && !is_numbered_name)
+                || word.contains("@@")
+                || word.starts_with(['#', '&', '*']);
             let is_jumbled = has_both_cases && has_symbol && word.contains(char::is_numeric);
             let stands_out = !is_code && (is_jumbled || (self.is_command && (has_both_cases || has_symbol)));
             let is_suspect = self.is_sensitive || follows_secret_name || stands_out;
@@ -90,7 +119,8 @@ impl Line<'_> {
 
     fn after_option(&self, option: &str, place: Place, value: &str) -> Option<Mask> {
         let takes_password = self.takes_passwords && is_listed(PASSWORD_OPTIONS, option);
-        let is_pair = (takes_password || place == Place::User) && value.contains([':', '%']);
+        let ends_in_user = !option.starts_with("--") && option.len() < 8 && option.ends_with('u');
+        let is_pair = (takes_password || ends_in_user || place == Place::User) && value.contains([':', '%']);
         // It may be no argument at all, but the next word of a sentence.
         let is_word = !is_password_like(value) && (value.len() < 12 || !self.takes_passwords || value.contains('='));
         match place {

@@ -7,7 +7,7 @@ const SECRET_STEMS: &str = "passw passphrase passcode secret credential apikey a
 const SECRET_WORDS: &str =
     "pwd psw pw pat pin otp totp creds cred bearer jwt sessionid passin passout salt dsn webhook";
 /// Compilers speak of these too, so they count only in a name of several words, an option or an assignment.
-const AMBIGUOUS_ENDINGS: &str = "token tokens key keys pass auth sig signature session";
+const AMBIGUOUS_ENDINGS: &str = "token key keys pass auth sig signature session";
 const USER_WORDS: &str = "user username login logname uid account owner";
 /// Settings of a build, which a reader needs and which nobody keeps a secret in.
 const HARMLESS_WORDS: &str = "cc cxx fc ld ar path paths dir directory folder prefix root home file filename type arch \
@@ -39,7 +39,7 @@ impl Place {
         let is_ambiguous = |word: &String| AMBIGUOUS_ENDINGS.split(' ').any(|ending| word.ends_with(ending));
         let is_secret =
             |word: &String| is_listed(SECRET_WORDS, word) || SECRET_STEMS.split(' ').any(|stem| word.contains(stem));
-        let names_a_file = is_listed("file filename path dir stdin helper type url", last);
+        let names_a_file = is_listed("file filename path dir stdin helper type url", last) || first == "public";
         let is_compiler_flag =
             name.strip_prefix('-').is_some_and(|flag| flag.starts_with(['f', 'm', 'W', 'g', 'R', 'O']));
         if words.iter().any(is_secret) && !names_a_file {

@@ -50,6 +50,7 @@ pub(super) fn find(line: &str, spans: &mut Spans) {
     let (has_commits, has_hashes) = (speaks_of(line, GIT_WORDS), speaks_of(line, HASH_WORDS));
     for token in line.split(|c: char| !c.is_ascii_alphanumeric() && !"+/_-.=@?$".contains(c)) {
         let is_public_hash = |piece: &str| match piece.len() {
+            _ if is_conda_build(piece) || (piece.len() == 16 && token.starts_with("PublicKeyToken=")) => true,
             _ if !is_hex(piece) => false,
             ..=12 => true,
             // An address in memory, or the id of a public key.
@@ -82,6 +83,9 @@ fn whole_if_base64(line: &str, random: Range<usize>) -> Range<usize> {
     let is_base64 = |c: char| c.is_ascii_alphanumeric() || "+/_-".contains(c);
     let whole = random.start - trailing(&line[..random.start], is_base64).len()
         ..random.end + leading(&line[random.end..], is_base64).len();
+    let is_word = |part: &str| part.len() > 8 && pieces(part).map(score).sum::<i32>() < -12;
+    let whole = if is_word(&line[whole.start..random.start]) { random.start } else { whole.start }
+        ..if is_word(&line[random.end..whole.end]) { random.end } else { whole.end };
     let has_both_cases =
         [char::is_lowercase, char::is_uppercase].iter().all(|case| line[random.clone()].contains(case));
     if has_both_cases && random.len() >= 12 && whole.len() <= random.len() + 24 { whole } else { random }
@@ -147,6 +151,14 @@ fn score(piece: &str) -> i32 {
     let small_runs = bytes.windows(4).filter(|four| four.iter().all(u8::is_ascii_lowercase)).count();
     let credit = if bytes.iter().any(u8::is_ascii_uppercase) { 2 * small_runs as i32 } else { 0 };
     (0..bytes.len().saturating_sub(1)).map(pair).sum::<i32>() - credit
+}
+
+/// Such as `py311h64a7726`.
+fn is_conda_build(piece: &str) -> bool {
+    piece.len() < 24
+        && piece
+            .rsplit_once('h')
+            .is_some_and(|(variant, hash)| hash.len() == 7 && is_hex(hash) && !variant.contains(char::is_uppercase))
 }
 
 fn is_hex(piece: &str) -> bool {

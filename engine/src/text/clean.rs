@@ -137,7 +137,7 @@ fn plain_len(raw: &[u8]) -> usize {
 }
 
 /// The length of the ECMA-48 sequence at the start of `raw`. One that is cut short never swallows text.
-fn escape_len(raw: &[u8]) -> usize {
+pub(super) fn escape_len(raw: &[u8]) -> usize {
     let through_final = |from: usize, inner: std::ops::RangeInclusive<u8>| {
         let end = from + raw[from..].iter().take_while(|byte| inner.contains(byte)).count();
         end + usize::from(matches!(raw.get(end), Some(0x30..=0x7e)))

@@ -123,7 +123,10 @@ impl Splitter {
 }
 
 /// Where in `raw` the cleaned text `rest` starts. Cleaning only shortens, so that is not before `prefix`.
-fn column(raw: &[u8], prefix: usize, rest: &[u8]) -> u8 {
+fn column(mut raw: &[u8], prefix: usize, rest: &[u8]) -> u8 {
+    while raw.starts_with(b"\x1b") {
+        raw = &raw[clean::escape_len(raw)..];
+    }
     let mut after_prefix = raw.get(prefix..).unwrap_or_default().iter().take(usize::from(u8::MAX));
     let gap = if prefix == 0 {
         after_prefix.take_while(|byte| byte.is_ascii_whitespace()).map(|&byte| if byte == b'\t' { 8 } else { 1 }).sum()
