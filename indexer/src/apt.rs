@@ -12,6 +12,8 @@ use std::process::Command;
 pub enum Lists {
     /// Enough to download packages.
     Packages,
+    /// Also `Sources`.
+    Sources,
     /// Also `Sources` and `Contents`.
     All,
 }
@@ -23,16 +25,18 @@ pub struct Apt {
 impl Apt {
     /// Opens a suite such as `bookworm`. Its lists are fetched once; delete the cache folder to get newer ones.
     pub fn open(cache: &Path, suite: &str, lists: Lists) -> Result<Self> {
-        let name = if lists == Lists::All { format!("{suite}-all") } else { suite.to_owned() };
-        let apt = Self { folder: cache.join("apt").join(name) };
+        let (suffix, kinds, targets): (_, &[_], _) = match lists {
+            Lists::Packages => ("", &["deb"], "Packages"),
+            Lists::Sources => ("-sources", &["deb", "deb-src"], "Packages,Sources"),
+            Lists::All => ("-all", &["deb", "deb-src"], "Packages,Sources,Contents-deb"),
+        };
+        let apt = Self { folder: cache.join(format!("apt/{suite}{suffix}")) };
         let fetched = apt.folder.join("fetched");
         if !fetched.exists() {
             for folder in ["lists/partial", "archives/partial", "debs", "empty"] {
                 fs::create_dir_all(apt.folder.join(folder))?;
             }
             let mirror = mirror()?;
-            let kinds: &[&str] = if lists == Lists::All { &["deb", "deb-src"] } else { &["deb"] };
-            let targets = if lists == Lists::All { "Packages,Sources,Contents-deb" } else { "Packages" };
             let sources = kinds.iter().map(|kind| format!("{kind} [target={targets}] {mirror} {suite} main\n"));
             fs::write(apt.folder.join("sources.list"), sources.collect::<String>())?;
             fs::write(apt.folder.join("status"), "")?;
