@@ -12,6 +12,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::process::Command;
 
 const ROWS: usize = 60;
+/// A name that no library has.
+const CONTROL: &str = "no_such_name";
 /// Tried in turn after the name of a scope, which may be a template.
 const ARGUMENTS: [&str; 6] = ["", "<>", "<int>", "<int, int>", "<int, 32>", "<1>"];
 
@@ -57,16 +59,13 @@ fn sample<'a>(index: &'a str, seed: &str) -> Vec<(&'a str, &'a str, &'a str)> {
     rows.into_iter().take(ROWS).map(|(_, (_, row))| row).collect()
 }
 
-/// Each way to spell the key is one line, in a file that the compiler's messages call `probe`.
+/// The ways to spell the key's scope. A header has none.
 fn probe(key: &str, paths: &BTreeSet<&String>) -> Vec<String> {
-    if key.starts_with('<') {
-        return Vec::new();
+    match key.split_once("::") {
+        Some(_) => paths.iter().flat_map(|path| ARGUMENTS.map(|arguments| format!("::{path}{arguments}"))).collect(),
+        None if key.starts_with('<') => Vec::new(),
+        None => vec![String::new()],
     }
-    let name = innermost(key);
-    if name == key {
-        return vec![format!("::{name}")];
-    }
-    paths.iter().flat_map(|path| ARGUMENTS.map(|arguments| format!("::{path}{arguments}::{name}"))).collect()
 }
 
 /// Whether g++ finds the key. Nothing if it stopped early or accepted no spelling of the scope.
@@ -78,19 +77,34 @@ fn compile(loader: &Loader, library: &Library, release: &Loaded, key: &str, prob
         format!("{}#ifdef {name}\n#error key found\n#endif\n", includes(library, release, key)?)
     };
     source.push_str("#line 1 \"probe\"\n");
-    source.extend(probe.iter().enumerate().map(|(at, spelling)| format!("void probe{at}() {{ {spelling}; }}\n")));
-    let path = loader.cache.join("releases/probe.cpp");
+    for (at, scope) in probe.iter().enumerate() {
+        // g++ says nothing more about a scope that it failed to instantiate. The second line shows whether it did.
+        source.push_str(&format!(
+            "void probe{at}() {{ {scope}::{name}; }}
+"
+        ));
+        source.push_str(&format!(
+            "void control{at}() {{ {scope}::{CONTROL}; }}
+"
+        ));
+    }
+    let path = loader.cache.join(format!("releases/probe-{}.cpp", std::process::id()));
     fs::write(&path, source)?;
     let mut command = Command::new("g++");
     command.args(["-std=gnu++17", "-fsyntax-only", "-fpermissive", "-w", "-D__STDC_CONSTANT_MACROS"]);
-    let output = command.args(&release.flags).arg(path).env("LC_ALL", "C").output().context("cannot start `g++`")?;
+    let output = command.args(&release.flags).arg(&path).env("LC_ALL", "C").output().context("cannot start `g++`")?;
+    fs::remove_file(path)?;
     let said = String::from_utf8_lossy(&output.stderr);
     Ok(match (said.contains("#error key found"), said.contains("fatal error")) {
         (true, _) => Some(true),
         (_, true) => None,
         _ if probe.is_empty() => Some(false),
-        _ => (1..=probe.len()).filter_map(|line| verdict(&said, line, key)).max(),
+        _ => (0..probe.len()).filter_map(|at| controlled_verdict(&said, 2 * at + 1, key)).max(),
     })
+}
+
+fn controlled_verdict(said: &str, line: usize, key: &str) -> Option<bool> {
+    verdict(said, line, key).filter(|&is_found| !is_found || verdict(said, line + 1, CONTROL) == Some(false))
 }
 
 /// Reads the first error on a line of the probe.
@@ -110,21 +124,13 @@ fn verdict(said: &str, line: usize, key: &str) -> Option<bool> {
     has(&misused).then_some(true)
 }
 
-/// What the generator parsed. Of a library that is parsed only in part, the public headers that mention the key.
+/// What the generator parsed. Where that is only a part of the library, also the public headers that mention the key.
 fn includes(library: &Library, release: &Loaded, key: &str) -> Result<String> {
-    if library.skip != ["**"] {
-        return Ok(release.tree.source(library));
-    }
-    let (scope, name) = key.split_once("::").unwrap_or((key, key));
-    let scopes = release.found.scopes.iter().filter(|(path, _)| innermost(path) == scope);
-    let definitions: Vec<_> =
-        scopes.flat_map(|(_, s)| &s.defined_in).map(|&id| &release.found.files[id].path).collect();
-    let mut source = String::new();
-    for header in release.tree.public(library) {
-        let path = &release.tree.files[header];
-        let code = String::from_utf8_lossy(&fs::read(path)?).into_owned();
+    let mut source = release.tree.source(library);
+    for header in release.tree.public(library).filter(|_| library.skip == ["**"]) {
+        let code = String::from_utf8_lossy(&fs::read(&release.tree.files[header])?).into_owned();
         let mentions = |word| code.contains(word) && text::words(&code).iter().any(|found| found.text == word);
-        if definitions.contains(&path) || mentions(name) && (!definitions.is_empty() || mentions(scope)) {
+        if key.split("::").all(mentions) {
             source.push_str(&format!("#include <{header}>\n"));
         }
     }
@@ -144,5 +150,11 @@ mod tests {
             [1, 2, 3, 4].map(|line| verdict(said, line, "Prop::rate")),
             [Some(false), Some(true), None, Some(true)]
         );
+    }
+
+    #[test]
+    fn silence_means_found_only_if_the_control_is_refused() {
+        let said = "probe:2:20: error: 'no_such_name' is not a member of 'Prop'\n";
+        assert_eq!([1, 3].map(|line| controlled_verdict(said, line, "Prop::rate")), [Some(true), None]);
     }
 }

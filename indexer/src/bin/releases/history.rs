@@ -28,7 +28,7 @@ fn bits(key: &str, surveys: &[Survey]) -> String {
 
 fn is_wanted(bits: &str, library: &Library) -> bool {
     let flickers = bits.trim_matches('0').contains('0') || bits.contains("010");
-    bits.contains('0') && !(library.steady && flickers) && (!library.removed_only || bits.contains("10"))
+    bits.contains('0') && !(library.steady && flickers)
 }
 
 /// Where a member comes and goes with its class, the compiler complains of the class.

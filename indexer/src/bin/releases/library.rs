@@ -37,8 +37,6 @@ pub struct Library {
     pub off: Vec<String>,
     /// Also lists names that start with an underscore.
     pub underscores: bool,
-    /// Lists only the names that some release removed, to save room.
-    pub removed_only: bool,
     /// Leaves out what goes and comes back, or lasts one release. Where several makers built the packages, that is
     /// likely to be a backport or a build option.
     pub steady: bool,

@@ -1,10 +1,11 @@
 //! Generates the index of when each name came and went, from the libraries of `libraries.toml`.
 //!
-//! `kb/indexes/releases.tsv` has a row for each library: its id, its name, the sampled versions (oldest first, separated
-//! by spaces), the conda-forge package to pin and the PyPI project to pin. A pin that does not exist is `-`.
+//! `kb/indexes/releases.tsv` has a row for each library: its id, its name, the sampled versions (oldest first,
+//! separated by spaces), the conda-forge package to pin and the PyPI project to pin. A pin that does not exist is `-`.
 //!
-//! `kb/indexes/identifier.tsv` has rows such as `FF_PROFILE_UNKNOWN<TAB>ffmpeg:11110`, with a bit for each sampled version,
-//! and further `id:bits` after a space. A key is a bare name, `Scope::name` with the innermost scope, or `<a/header.h>`.
+//! `kb/indexes/identifier.tsv` has rows such as `FF_PROFILE_UNKNOWN<TAB>ffmpeg:11110`, with a bit for each sampled
+//! version, and further `id:bits` after a space. A key is a bare name, `Scope::name` with the innermost scope, or
+//! `<a/header.h>`.
 //!
 //! A release goes through `fetch`, `tree`, `parse` and `survey`, and `history` compares the surveys.
 //!

@@ -45,7 +45,12 @@ impl Survey {
         Ok(Self {
             unread: Unread::scan(tree, &found, library)?,
             headers: tree.files.keys().cloned().collect(),
-            listed_files: listed_headers.iter().filter_map(id).collect(),
+            // To recover from an error, the parser may take any word for a declaration.
+            listed_files: listed_headers
+                .iter()
+                .filter_map(id)
+                .filter(|&id| found.files[id].first_error.is_none())
+                .collect(),
             listed_headers,
             own_files: tree.files.keys().filter_map(id).collect(),
             named,

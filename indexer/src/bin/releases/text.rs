@@ -17,6 +17,7 @@ pub fn words(source: &str) -> Vec<Word<'_>> {
     let mut words = Vec::new();
     // For each open bracket, whether its inside is still outer.
     let mut brackets: Vec<bool> = Vec::new();
+    // Only the markers of the statement so far, since a generated table is one statement of a great many tokens.
     let mut statement: Vec<&str> = Vec::new();
     let mut is_balanced = true;
     let (mut previous, mut include_line) = ("", 0);
@@ -36,7 +37,7 @@ pub fn words(source: &str) -> Vec<Word<'_>> {
         }
         if !in_directive {
             match text {
-                "{" => brackets.push(is_outer && opens_no_scope(&statement)),
+                "{" => brackets.push(is_outer && (previous == "extern" || opens_no_scope(&statement))),
                 "(" => {
                     let is_pointer = tokens.get(at + 1).is_some_and(|next| next.text == "*");
                     brackets.push(is_outer && (is_pointer || is_macro(previous)));
@@ -44,7 +45,13 @@ pub fn words(source: &str) -> Vec<Word<'_>> {
                 "}" | ")" => is_balanced &= brackets.pop().is_some(),
                 _ => {}
             }
-            if matches!(text, "{" | "}" | ";") { statement.clear() } else { statement.push(text) }
+            match text {
+                "{" | "}" | ";" => statement.clear(),
+                "class" | "struct" | "union" | "enum" | "namespace" | "using" | ":" if !statement.contains(&text) => {
+                    statement.push(text)
+                }
+                _ => {}
+            }
         }
         previous = text;
     }
@@ -63,7 +70,7 @@ fn is_macro(word: &str) -> bool {
 
 fn opens_no_scope(statement: &[&str]) -> bool {
     let has = |word| statement.contains(&word);
-    has("namespace") || statement.last() == Some(&"extern") || has("enum") && !has("class") && !has("struct")
+    has("namespace") || has("enum") && !has("class") && !has("struct")
 }
 
 /// Macros that are not for users: the include guard, and those that the header takes back with `#undef`.
@@ -195,7 +202,8 @@ mod tests {
 
     #[test]
     fn guards_and_undefined_macros_are_helpers() {
-        let source = "#ifndef GUARD\n#define GUARD\n#undef KEPT\n#define KEPT\n#define TEMP(x) #x\n#undef TEMP\n#define A B\n#endif\n";
+        let source = "#ifndef GUARD\n#define GUARD\n#undef KEPT\n#define KEPT\n#define TEMP(x) #x\n#undef TEMP\n\
+                      #define A B\n#endif\n";
         assert_eq!(helper_macros(source), ["GUARD", "TEMP"]);
         assert_eq!(renamings(source), [("A", "B")]);
     }

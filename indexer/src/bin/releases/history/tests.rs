@@ -43,7 +43,8 @@ fn a_member_goes_though_its_word_stays() {
 #[test]
 fn a_name_that_is_declared_in_another_way_was_not_removed() {
     let old = "namespace x { struct A { void run(); }; void f(); void g(); void h(); }";
-    let new = "#define DECLARE(n) void n();\nnamespace x { namespace detail { template <class T> struct B { void run(); };\n\
+    let new = "#define DECLARE(n) void n();\nnamespace x { namespace detail {\n\
+               template <class T> struct B { void run(); };\n\
                void g(); } struct A : detail::B<int> {}; inline namespace v2 { DECLARE(f) } using detail::g;\n\
                namespace { void h(); } }\n#undef DECLARE\n";
     assert_eq!(rows("c++", &[old, new]), [""; 0]);
@@ -97,7 +98,7 @@ fn a_stray_using_directive_makes_no_global_names() {
 
 #[test]
 fn a_steady_library_lists_nothing_that_flickers() {
-    let library = Library { steady: true, removed_only: true, ..Library::default() };
+    let library = Library { steady: true, ..Library::default() };
     let wanted = ["110", "0110", "010", "101", "011", "111"].map(|bits| is_wanted(bits, &library));
-    assert_eq!(wanted, [true, true, false, false, false, false]);
+    assert_eq!(wanted, [true, true, false, false, true, false]);
 }
