@@ -33,3 +33,14 @@ fn the_action_compiles_once_and_free_of_the_callers_rust_settings() {
     finish(steps.args(["-c", &script]), b"").says(0, "::error title=");
     assert_eq!(sandbox.read("temp/calls"), "temp stable []\n");
 }
+
+#[test]
+fn the_action_reports_the_readable_logs_before_it_fails_on_a_broken_one() {
+    let sandbox = Sandbox::new().with("logs/build.log", NO_HEADER).with("logs/broken.zip", "PK\x03\x04 cut short");
+    let folder = std::path::Path::new(BINARY).parent().unwrap().display();
+    let mut step = sandbox.command(&format!("{ROOT}/scripts/action"));
+    step.env("PATH", format!("{folder}:{}", std::env::var("PATH").unwrap()));
+    step.envs([("LOG", "logs"), ("GITHUB_STEP_SUMMARY", "summary"), ("GITHUB_OUTPUT", "outputs")]);
+    finish(&mut step, b"").says(2, "::error title=");
+    assert_eq!(sandbox.read("outputs"), "verdict=known\nentry=missing-header\n");
+}
