@@ -126,7 +126,7 @@ impl Worker {
         let scanned = |(log, Kept { name, result, .. }): (usize, &Kept)| {
             let is_unknown = result.diagnosis.verdict == buildlore_engine::Verdict::Unknown;
             let search_words =
-                is_unknown.then(|| report::search_words(&self.knowledge, &result.diagnosis)).unwrap_or_default();
+                if is_unknown { report::search_words(&self.knowledge, &result.diagnosis) } else { String::new() };
             Scanned { log, name: name.clone(), diagnosis: result.diagnosis.clone(), search_words }
         };
         Reply::Scanned { logs: self.logs.iter().enumerate().map(scanned).collect(), errors }

@@ -175,7 +175,8 @@ impl Walk<'_, '_> {
     }
 
     fn text(&mut self, head: &[u8], whole: &mut dyn Read, name: Option<&str>, depth: usize) -> Result<(), InputError> {
-        let (mark, unit): (u64, Option<fn([u8; 2]) -> u16>) = match head {
+        type ByteOrder = fn([u8; 2]) -> u16;
+        let (mark, unit): (u64, Option<ByteOrder>) = match head {
             [0xef, 0xbb, 0xbf, ..] => (3, None),
             [0xff, 0xfe, ..] => (2, Some(u16::from_le_bytes)),
             [0xfe, 0xff, ..] => (2, Some(u16::from_be_bytes)),

@@ -83,7 +83,7 @@ fn whole_if_base64(line: &str, random: Range<usize>) -> Range<usize> {
     let is_base64 = |c: char| c.is_ascii_alphanumeric() || "+/_-".contains(c);
     let whole = random.start - trailing(&line[..random.start], is_base64).len()
         ..random.end + leading(&line[random.end..], is_base64).len();
-    let is_word = |part: &str| part.len() > 8 && pieces(part).map(score).sum::<i32>() < -12;
+    let is_word = |part: &str| part.len() > 8 && pieces(part).all(|piece| piece.len() > 3 && score(piece) < -8);
     let whole = if is_word(&line[whole.start..random.start]) { random.start } else { whole.start }
         ..if is_word(&line[random.end..whole.end]) { random.end } else { whole.end };
     let has_both_cases =

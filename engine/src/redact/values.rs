@@ -62,8 +62,8 @@ fn assignment<'a>(before: &str, after: &'a str) -> Judged<'a> {
         value = value.split(['&', '#']).next()?;
     }
     // Source code has such lines too, and there the value is an expression.
-    let is_code =
-        is_spaced && !is_quoted && !(place == Place::Secret && ends_in_secret(name)) && !is_password_like(value);
+    let is_telling = (place == Place::Secret && ends_in_secret(name)) || is_password_like(value);
+    let is_code = is_spaced && !is_quoted && !is_telling;
     let is_folder = name.ends_with("PWD") && is_path(value);
     // In `a=1;b=2` the second assignment is judged in its turn.
     let own = value.split_once([',', ';']).filter(|(_, rest)| rest.contains('=') && place != Place::Secret);

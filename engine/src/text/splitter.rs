@@ -124,8 +124,8 @@ impl Splitter {
 
 /// Where in `raw` the cleaned text `rest` starts. Cleaning only shortens, so that is not before `prefix`.
 fn column(mut raw: &[u8], prefix: usize, rest: &[u8]) -> u8 {
-    while raw.starts_with(b"\x1b") {
-        raw = &raw[clean::escape_len(raw)..];
+    while let [first @ (0x1b | 0x07), ..] = raw {
+        raw = &raw[if *first == 0x07 { 1 } else { clean::escape_len(raw) }..];
     }
     let mut after_prefix = raw.get(prefix..).unwrap_or_default().iter().take(usize::from(u8::MAX));
     let gap = if prefix == 0 {
