@@ -44,7 +44,7 @@ impl Place {
             name.strip_prefix('-').is_some_and(|flag| flag.starts_with(['f', 'm', 'W', 'g', 'R', 'O']));
         if words.iter().any(is_secret) && !names_a_file {
             Self::Secret
-        } else if is_compiler_flag || last.ends_with("flags") {
+        } else if is_compiler_flag || last.ends_with("flags") || name == "PublicKeyToken" {
             Self::Harmless
         } else if words.iter().any(is_ambiguous) && !names_a_file {
             if words.len() == 1 && !name.starts_with('-') { Self::Ambiguous } else { Self::Secret }

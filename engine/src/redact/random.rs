@@ -39,6 +39,8 @@ const SURPRISE: [&[u8; 26]; 26] = [
 const RANDOM_BITS: i32 = 5;
 /// A piece that scores this or less is a word, and ends a token such as `aB3/x9+Qz`.
 const WORD_SCORE: i32 = -5;
+/// A piece that scores this or less is a word even beside a random one.
+const SURE_WORD_SCORE: i32 = -16;
 const ISSUER_PREFIXES: &str = "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- glrt- glcbt- gldt- glptt- xoxb- xoxp- xoxa- \
                                sk- sk_live_ rk_live_ pypi- dckr_pat_ AIza ya29. hf_ npm_ AKIA ASIA eyJ";
 const GIT_WORDS: &str = "git github commit commits ref refs reference rev revision tree object head checkout submodule \
@@ -122,7 +124,9 @@ fn random_runs<'a>(pieces: &'a [&'a str]) -> impl Iterator<Item = &'a [&'a str]>
     };
     let runs = pieces.chunk_by(move |a, b| {
         // A short piece between two random ones reads as a word by chance.
-        let joins = |piece: &&str, other: &&str| !is_word(piece) || (is_mixed(other) && is_random_alone(other));
+        let joins = |piece: &&str, other: &&str| {
+            !is_word(piece) || (score(piece) > SURE_WORD_SCORE && is_mixed(other) && is_random_alone(other))
+        };
         joins(a, b) && joins(b, a)
     });
     runs.filter(move |run| {

@@ -161,9 +161,9 @@ fn shape(word: &[u8]) -> String {
                 && !shape.ends_with("]:"));
     match () {
         () if is_alarm || is_progress || is_place => String::new(),
-        // `sshd[81]:` and `make[812]:` are the same field of a journal, and `W:` and `E:` the same flag.
+        // `sshd[81]:` and `make[812]:` are the same field of a journal, and `W:`, `E:` and `:` the same flag.
         () if shape.ends_with("[]:") => "[]:".to_owned(),
-        () if shape.len() == 2 && shape.ends_with(':') && shape != "9:" => "a:".to_owned(),
+        () if shape.len() <= 2 && shape.ends_with(':') && shape != "9:" => "a:".to_owned(),
         () => shape,
     }
 }
