@@ -49,12 +49,14 @@ impl Template {
     /// The length of the prefix, if this line has it.
     pub fn measure(&self, line: &[u8]) -> Option<usize> {
         let (mut words, mut length) = (words(line), 0);
-        for (skipped, wanted) in &self.0 {
+        for (step, (skipped, wanted)) in self.0.iter().enumerate() {
             let mut shapes = words.by_ref().take(skipped + 1).map(|(word, end)| (shape(word), end));
             match shapes.find(|(shape, _)| shape == wanted || shape.is_empty()) {
                 Some((shape, end)) if !shape.is_empty() => length = end,
                 // Where other lines say INFO, this one says ERROR.
                 Some(_) if length > 0 => break,
+                // One tool, such as CTest, added its own prefix to most lines. The others have only the outer one.
+                _ if step > 0 && (wanted == "9:" || self.0[step - 1].1.trim_end_matches(':').ends_with(']')) => break,
                 _ => return None,
             }
         }
