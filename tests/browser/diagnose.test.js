@@ -171,12 +171,18 @@ test("an unknown failure offers a web search with nothing private, and the termi
   await paste(page, log);
   const href = await page.getByRole("link", { name: /Search the web/ }).getAttribute("href");
   assert.equal(new URL(href).searchParams.get("q"), "error: linker plugin in refused for 1.3.27642.40");
-  assert.ok((await page.locator(".answer .results li").count()) > 0);
+  assert.equal(await page.locator(".answer .results li").count(), 0);
   await button(page, "Copy report…").click();
   await page.locator(".report .copyable button").click();
   const box = sandbox();
   assert.equal((await clipboard(page)).trim(), box.run("scan", "--format=markdown", box.write("log", log)).trim());
   assert.doesNotMatch(await clipboard(page), /abc123|\/jo\//);
+});
+
+test("a reworded message gets the nearest entries", async (t) => {
+  const page = await open(t);
+  await paste(page, "error: git detected some dubious ownership of the repository\n");
+  assert.match(await page.locator(".answer .results li a").first().getAttribute("href"), /dubious-ownership/);
 });
 
 test("markup in a log stays text", async (t) => {
