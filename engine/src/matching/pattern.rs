@@ -129,8 +129,7 @@ impl Pattern {
     /// The line break before the text counts as part of it.
     pub(crate) fn may_match(&self, text: &[u8], within: Range<usize>) -> bool {
         let text = &text[within.start.saturating_sub(1)..within.end];
-        let has = |literal| memchr::memmem::find(text, literal).is_some();
-        self.wraps || self.literals.0.is_empty() || self.literals.iter().any(has)
+        self.wraps || self.literals.0.is_empty() || self.literals.iter().any(|literal| holds(text, literal))
     }
 
     /// Whether the pattern matches from the very start of `line`.
@@ -144,7 +143,7 @@ impl Pattern {
     }
 
     pub(super) fn has_its_words(&self, text: &[u8]) -> bool {
-        self.words.iter().all(|word| memchr::memmem::find(text, word).is_some())
+        self.words.iter().all(|word| holds(text, word))
     }
 
     pub(crate) fn breaks(&self) -> usize {
@@ -249,4 +248,9 @@ fn most_breaks(hir: &Hir) -> usize {
         HirKind::Alternation(parts) => parts.iter().map(most_breaks).max().unwrap_or(0),
     };
     breaks.min(MAX_BREAKS)
+}
+
+/// In a line or two, building a substring searcher would cost more than the search.
+fn holds(text: &[u8], literal: &[u8]) -> bool {
+    literal.first().is_none_or(|&first| memchr::memchr_iter(first, text).any(|at| text[at..].starts_with(literal)))
 }
