@@ -3,6 +3,8 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
+use buildlore_engine::System;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 
@@ -121,12 +123,21 @@ pub struct Scan {
 pub struct Output {
     #[arg(long, value_enum, default_value_t)]
     pub format: Format,
-    /// Show every cause's advice, and why each finding ranks where it does
+    /// Show every finding with all its advice, and why it ranks where it does
     #[arg(long)]
     pub explain: bool,
+    /// Give commands for this system, whatever the log shows
+    #[arg(long, value_parser = system_parser())]
+    pub system: Option<System>,
     /// Keep secrets, addresses and user names in Markdown and GitHub output
     #[arg(long)]
     pub no_redact: bool,
+}
+
+fn system_parser() -> impl TypedValueParser<Value = System> {
+    let named =
+        |key: String| System::ALL.into_iter().find(|system| system.key() == key).expect("only keys are accepted");
+    PossibleValuesParser::new(System::ALL.map(System::key)).map(named)
 }
 
 #[derive(Args)]

@@ -4,7 +4,7 @@ use std::io::{BufWriter, Write};
 
 use anyhow::{Result, bail};
 use buildlore_engine::search::{Excerpt, highlight};
-use buildlore_engine::{Captures, Entry, Knowledge, Node, Pattern};
+use buildlore_engine::{Entry, Knowledge, Node, Pattern, Situation};
 use serde_json::{Value, json};
 
 use crate::args::{ListFormat, Search};
@@ -85,7 +85,7 @@ pub fn show(knowledge: &Knowledge, id: &str) -> Result<()> {
         bail!("there is no entry `{id}`. {advice}");
     };
     let article = entry.article.get();
-    let mut nodes = knowledge.advice(entry, &Captures::default(), None);
+    let mut nodes = knowledge.advice(entry, Situation::default());
     nodes.push(Node::Heading("What it looks like".to_owned()));
     let examples = article.examples.iter().filter(|example| example.matches);
     nodes.extend(examples.map(|example| Node::CodeBlock { language: String::new(), text: example.log.clone() }));

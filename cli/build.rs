@@ -6,7 +6,7 @@ use std::{env, fs, io};
 fn main() -> io::Result<()> {
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR"));
     let root = Path::new(buildlore_kb::BUILT_IN);
-    for part in ["entries", "signals", "proofs", "packages.toml"] {
+    for part in ["entries", "signals", "proofs", "indexes", "packages.toml"] {
         println!("cargo::rerun-if-changed={}", root.join(part).display());
     }
     let mut library = buildlore_kb::Library::default();
@@ -15,7 +15,14 @@ fn main() -> io::Result<()> {
     if !library.problems.is_empty() {
         println!("cargo::warning=the knowledge base has problems; `buildlore check kb` lists them");
     }
-    fs::write(out.join("knowledge.bin"), library.compile().to_bytes())?;
+    let knowledge = library.compile();
+    fs::write(out.join("knowledge.bin"), knowledge.to_bytes())?;
+    let mut indexes = String::new();
+    for (name, lines) in &knowledge.indexes().0 {
+        fs::write(out.join(name), lines.as_bytes())?;
+        indexes += &format!("({name:?}, include_str!({:?})),", out.join(name));
+    }
+    fs::write(out.join("indexes.rs"), format!("&[{indexes}]"))?;
 
     println!("cargo::rerun-if-env-changed=BUILDLORE_EMBED_APP");
     let mut files = String::new();

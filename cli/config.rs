@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use buildlore_engine::Knowledge;
+use buildlore_engine::{Indexes, Knowledge};
 use buildlore_kb::{Library, Problem, SourceFile};
 use serde::Deserialize;
 
 const FILE_NAME: &str = "buildlore.toml";
 const BUILT_IN: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/knowledge.bin"));
+const INDEXES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/indexes.rs"));
 
 #[derive(Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -104,7 +105,8 @@ pub fn refuse(problems: &[Problem]) -> Result<()> {
 }
 
 fn built_in() -> Result<Knowledge> {
-    Knowledge::from_bytes(BUILT_IN).context("the built-in knowledge base is damaged")
+    let indexes = Indexes(INDEXES.iter().map(|&(name, lines)| (name.to_owned(), lines.into())).collect());
+    Ok(Knowledge::from_bytes(BUILT_IN).context("the built-in knowledge base is damaged")?.with_indexes(indexes))
 }
 
 fn nearest_file() -> Option<PathBuf> {

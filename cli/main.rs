@@ -1,5 +1,6 @@
 //! The `buildlore` command: argument parsing and terminal output.
 
+mod answer;
 mod args;
 mod browse;
 mod config;

@@ -1,5 +1,6 @@
 //! Writes a diagnosis in the format that was asked for.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
 use anyhow::Result;
@@ -7,6 +8,7 @@ use buildlore_engine::{Diagnosis, Knowledge, Role, report, search};
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use crate::answer;
 use crate::args::{Format, Output};
 use crate::config::Config;
 use crate::github::annotation;
@@ -59,13 +61,20 @@ pub struct Printer<'a> {
 
 impl Printer<'_> {
     pub fn print(&self, out: &mut dyn Write, heading: &Heading, diagnosis: &Diagnosis) -> Result<()> {
+        let mut diagnosis = Cow::Borrowed(diagnosis);
+        if self.options.system.is_some() {
+            diagnosis.to_mut().system = self.options.system;
+            diagnosis.to_mut().advise(self.knowledge);
+        }
+        let diagnosis = &*diagnosis;
+        let text = if self.options.explain { answer::explained } else { answer::brief };
         match self.options.format {
             Format::Text if heading.is_shown => {
                 writeln!(out, "{DIM}──{DIM:#} {BOLD}{}{BOLD:#}", inert_line(heading.file))?;
-                terminal::diagnosis(out, self.knowledge, diagnosis, self.options.explain)?;
+                text(out, self.knowledge, diagnosis)?;
                 writeln!(out)?;
             }
-            Format::Text => terminal::diagnosis(out, self.knowledge, diagnosis, self.options.explain)?,
+            Format::Text => text(out, self.knowledge, diagnosis)?,
             Format::Json => {
                 #[derive(Serialize)]
                 struct Named<'a> {

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
-use buildlore_engine::{Diagnosis, Evidence, Finding, Knowledge, Node, Sections, Verdict, search};
+use buildlore_engine::Node;
 
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
@@ -12,9 +12,7 @@ pub const GREEN: Style = AnsiColor::Green.on_default().bold();
 pub const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
 const CODE: Style = AnsiColor::Cyan.on_default();
 
-const WIDTH: usize = 100;
-/// Causes after these are listed without their advice.
-const ADVISED_CAUSES: usize = 3;
+pub const WIDTH: usize = 80;
 
 /// Text from a log, an entry or a file name, with nothing left that a terminal would obey.
 pub fn inert(text: &str) -> String {
@@ -40,79 +38,6 @@ pub fn inert_line(text: &str) -> String {
 pub fn complain(message: &str) {
     // Nothing more can be done when standard error is closed too.
     let _ = writeln!(anstream::stderr(), "{RED}error:{RED:#} {}", inert(message));
-}
-
-pub fn diagnosis(out: &mut dyn Write, knowledge: &Knowledge, diagnosis: &Diagnosis, explain: bool) -> io::Result<()> {
-    let style = match diagnosis.verdict {
-        Verdict::Known => RED,
-        Verdict::Unknown => YELLOW,
-        Verdict::Clean => BOLD,
-    };
-    writeln!(out, "{style}{}{style:#}", diagnosis.headline())?;
-    if let Some(hint) = &diagnosis.hint {
-        writeln!(out, "{}", textwrap::fill(&inert(hint), WIDTH))?;
-    }
-    let Sections { main, lesser } = diagnosis.sections(if explain { usize::MAX } else { ADVISED_CAUSES });
-    for (number, finding) in (1..).zip(main) {
-        let number = if main.len() > 1 { format!("{number}. ") } else { String::new() };
-        writeln!(out, "\n{BOLD}{number}{}{BOLD:#}{}", inert_line(&finding.title), repeats(finding))?;
-        finding.evidence.iter().take(3).try_for_each(|line| evidence(out, line, ""))?;
-        finding
-            .origin
-            .iter()
-            .try_for_each(|origin| writeln!(out, "  In the dependency {}", inert_line(&origin.describe())))?;
-        if let Some(entry) = finding.entry.as_ref().and_then(|id| knowledge.entry(id)) {
-            let article = entry.article.get();
-            writeln!(out)?;
-            prose(out, &knowledge.advice(entry, &finding.captures, diagnosis.system), "  ")?;
-            writeln!(
-                out,
-                "  {DIM}{}. More: buildlore show {}{DIM:#}",
-                inert_line(&article.basis.describe()),
-                inert_line(&entry.id)
-            )?;
-        }
-        if explain {
-            finding.reasons.iter().try_for_each(|why| writeln!(out, "  {DIM}{}{DIM:#}", why.describe()))?;
-        }
-    }
-    if let Some(nearest) = search::nearest(knowledge, diagnosis) {
-        writeln!(out, "\n{BOLD}Not sure, but these entries have much the same words{BOLD:#}")?;
-        for entry in nearest.entries {
-            writeln!(
-                out,
-                "  {}  {DIM}buildlore show {}{DIM:#}",
-                inert_line(&entry.neutral_title()),
-                inert_line(&entry.id)
-            )?;
-        }
-    }
-    for (heading, findings) in lesser {
-        writeln!(out, "\n{BOLD}{heading}{BOLD:#}")?;
-        findings.iter().try_for_each(|finding| evidence(out, &finding.evidence[0], &repeats(finding)))?;
-    }
-    if diagnosis.omitted > 0 {
-        writeln!(out, "\n{DIM}{} lesser findings are not listed.{DIM:#}", diagnosis.omitted)?;
-    }
-    if !diagnosis.changes.is_empty() {
-        writeln!(out, "\n{BOLD}Changed since the good log{BOLD:#}")?;
-        diagnosis.changes.iter().try_for_each(|change| writeln!(out, "  {}", inert_line(&change.describe())))?;
-    }
-    if !diagnosis.environment.is_empty() {
-        let facts: Vec<String> =
-            diagnosis.environment.iter().map(|fact| format!("{} {}", fact.name, fact.value)).collect();
-        writeln!(out, "\n{BOLD}Environment{BOLD:#}\n  {}", inert_line(&facts.join(", ")))?;
-    }
-    Ok(())
-}
-
-fn repeats(finding: &Finding) -> String {
-    if finding.count > 1 { format!(" {DIM}({} times){DIM:#}", finding.count) } else { String::new() }
-}
-
-fn evidence(out: &mut dyn Write, evidence: &Evidence, suffix: &str) -> io::Result<()> {
-    let [before, matched, after] = evidence.parts().map(inert_line);
-    writeln!(out, "{DIM}{:>7} │{DIM:#} {before}{BOLD}{matched}{BOLD:#}{after}{suffix}", evidence.line)
 }
 
 pub fn prose(out: &mut dyn Write, nodes: &[Node], indent: &str) -> io::Result<()> {

@@ -3,7 +3,7 @@
 //! The crate touches no file, network or DOM, so the same code runs in the terminal and in the browser.
 //!
 //! ```text
-//! bytes -> unpack -> unwrap into rows -> prefilter -> regex -> messages in runs -> rank -> findings
+//! bytes -> unpack -> unwrap into rows -> prefilter -> regex -> messages in runs -> rank -> advise
 //! ```
 //!
 //! A [`Knowledge`] base is data. The `buildlore-kb` crate compiles one from Markdown, [`Knowledge::from_bytes`] loads
@@ -29,6 +29,7 @@
 //!
 //! [`diagnose_file`] also takes UTF-16, compressed files and archives.
 
+mod advice;
 mod diagnosis;
 pub mod draft;
 pub mod examples;
@@ -40,6 +41,7 @@ pub mod report;
 pub mod search;
 mod text;
 
+pub use advice::{Condition, Inference, Install, Lookup, Situation};
 pub use diagnosis::*;
 pub use input::{InputError, Log, MAX_TEXT_BYTES, Pipe, Skipped, Source, read_logs};
 pub use knowledge::*;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use buildlore_engine::draft::UNFILLED;
 use buildlore_engine::examples::check_example;
-use buildlore_engine::{Entry, Knowledge, Lookup, Node, Role, clean_text, find_secret, placeholders};
+use buildlore_engine::{Entry, Knowledge, Lookup, Node, Role, Sign, clean_text, find_secret, placeholders};
 
 use crate::problem::did_you_mean;
 use crate::prose::is_safe_url;
@@ -224,7 +224,7 @@ impl<'a> Review<'a> {
             !entry.rule.near.is_empty() || !entry.rule.requires.is_empty() || !entry.rule.given.is_empty();
         for pattern in entry.rule.patterns.iter().filter(|pattern| pattern.compile().is_ok()) {
             let is_vague = pattern.literal_bytes() < MIN_LITERAL_BYTES || pattern.is_match(ORDINARY_OUTPUT);
-            if entry.role == Role::Cause && !has_context && is_vague {
+            if entry.role == Role::Cause && !has_context && is_vague && entry.infers.is_none() {
                 self.report(
                     pattern.source(),
                     "this pattern is too broad: it would match ordinary output",
@@ -243,11 +243,18 @@ impl<'a> Review<'a> {
 
     fn captures(&mut self) {
         let entry = self.entry();
-        let defined: Vec<&str> = entry.rule.all_patterns().flat_map(|pattern| pattern.capture_names()).collect();
+        let mut defined: Vec<&str> = entry.rule.all_patterns().flat_map(|pattern| pattern.capture_names()).collect();
+        defined.extend(
+            ["dependency", "dependency_version"].iter().chain(entry.infers.iter().flat_map(|infers| infers.provides())),
+        );
+        let mut subjects = Vec::new();
         let mut used: Vec<String> = entry.looks_up.clone();
         let mut deletes = None;
         let advice = Node::Item([vec![Node::Text(entry.title.clone())], entry.article.get().advice()].concat());
         advice.walk(&mut |node| {
+            if let Node::When(condition, _) = node {
+                subjects.extend(condition.subjects());
+            }
             if let Node::Text(text) | Node::Code(text) | Node::CodeBlock { text, .. } = node {
                 used.extend(placeholders(text).map(|(_, name)| name.to_owned()));
                 let is_removal = |command: &&str| {
@@ -259,6 +266,24 @@ impl<'a> Review<'a> {
         for name in used.iter().filter(|name| !defined.contains(&name.as_str())) {
             let remedy = did_you_mean(name, defined.iter().copied(), &format!("add `(?<{name}>...)` to a pattern"));
             self.report(&format!("{name}}}}}"), format!("no pattern captures `{name}`"), remedy);
+        }
+        let facts = self.knowledge.signals().iter().filter(|signal| signal.sign == Sign::Fact);
+        let facts: Vec<String> =
+            facts.map(|signal| signal.title.replace(|c: char| !c.is_ascii_alphanumeric(), "").to_lowercase()).collect();
+        let known = || {
+            facts
+                .iter()
+                .map(String::as_str)
+                .chain(["system", "origin", "clang", "msvc", "appleclang"])
+                .chain(defined.iter().copied())
+        };
+        for subject in subjects.into_iter().filter(|subject| !known().any(|known| known == *subject)) {
+            let remedy = did_you_mean(subject, known(), "test a fact, a capture, `system` or `origin`");
+            self.report(
+                &format!("{subject} "),
+                format!("a condition tests `{subject}`, which no log can show"),
+                remedy,
+            );
         }
         if let Some(command) = deletes {
             self.report(
@@ -272,6 +297,14 @@ impl<'a> Review<'a> {
     fn examples(&mut self) {
         let entry = self.entry();
         for (example, &offset) in entry.article.get().examples.iter().zip(&self.source.example_offsets) {
+            if example.source.is_some_and(|number| !(1..=entry.article.get().sources.len()).contains(&number)) {
+                let remedy = "count the `sources` from 1, as in ```log source=1";
+                self.problems.push(self.source.file.problem(
+                    offset,
+                    "the example names a source that is not listed",
+                    remedy,
+                ));
+            }
             if let Err((message, remedy)) = check_example(self.knowledge, entry, example) {
                 self.problems.push(self.source.file.problem(offset, message, remedy));
             }

@@ -13,6 +13,8 @@ use crate::{Problem, Reproduction, SourceFile};
 const ADVICE_HEADINGS: [&str; 3] = ["Fix", "Cause", "What does not help"];
 const EXAMPLES: &str = "Examples";
 const REPRODUCE: &str = "Reproduce";
+/// What comes before the number of an example's source, as in ```` ```log source=2 ````.
+const SOURCE: &str = " source=";
 
 /// An entry, with what only its author's tools need.
 #[derive(Clone, Debug)]
@@ -67,13 +69,17 @@ impl EntryFile {
         let mut take = |heading: &str| sections.remove(heading).unwrap_or_default();
         let (example_offsets, examples) = code_blocks(&file, take(EXAMPLES), &["log", "log miss"], problems)
             .into_iter()
-            .map(|(offset, language, log)| (offset, Example { log, matches: language == "log" }))
+            .map(|(offset, language, log)| {
+                let source = language.split_once(SOURCE).map(|(_, number)| number.parse().unwrap_or(0));
+                (offset, Example { log, matches: !language.starts_with("log miss"), source })
+            })
             .unzip();
-        let scripts = code_blocks(&file, take(REPRODUCE), &["sh setup", "sh fail", "sh fix"], problems);
+        let scripts =
+            code_blocks(&file, take(REPRODUCE), &["sh setup", "sh fail", "sh fix", "sh alternative"], problems);
         let (front, rule) = front?;
         let reproduction = Reproduction::new(&file, root, front.reproduce, scripts, &rule, problems);
 
-        let nodes = |blocks: Vec<Block>| blocks.into_iter().map(|block| block.node).collect::<Vec<_>>();
+        let nodes = |blocks: Vec<Block>| prose::with_branches(blocks.into_iter().map(|block| block.node));
         let summary = nodes(take(""));
         let advice = ADVICE_HEADINGS.map(|heading| Section { heading: heading.to_owned(), body: nodes(take(heading)) });
         let relative = file.path.strip_prefix(root).unwrap_or(&file.path);
@@ -83,6 +89,7 @@ impl EntryFile {
             examples,
             captures: front.captures,
             tags: front.tags,
+            release: front.release,
             affected: front.affected,
             fixed: front.fixed,
             retry: front.retry,
@@ -96,14 +103,14 @@ impl EntryFile {
             path: String::new(),
         };
         let folder = relative.parent().and_then(Path::file_name).filter(|&name| name != "entries");
-        let captured =
-            |lookup: &Lookup| if let Lookup::Captured(kind) = lookup { Some(kind.key().to_owned()) } else { None };
+        let captured = |lookup: &Lookup| if let Lookup::Captured(_, name) = lookup { Some(name.clone()) } else { None };
         let entry = Entry {
             id: file.path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
             area: folder.map_or("other".into(), |name| name.to_string_lossy().into_owned()),
             title,
             role: front.role,
             rule,
+            infers: front.infers,
             replaces: front.replaces,
             explains: front.explains,
             aliases: front.aliases,
@@ -150,7 +157,7 @@ fn code_blocks(
     let mut found = Vec::new();
     for Block { node, span, .. } in blocks {
         match node {
-            Node::CodeBlock { language, text } if languages.contains(&language.as_str()) => {
+            Node::CodeBlock { language, text } if languages.contains(&language.split(SOURCE).next().unwrap_or("")) => {
                 found.push((span.start, language, text))
             }
             Node::CodeBlock { .. } => {

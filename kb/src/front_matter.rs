@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use buildlore_engine::{CaptureKind, DEFAULT_WITHIN, MAX_WITHIN, Pattern, Role, Rule};
+use buildlore_engine::{CaptureKind, DEFAULT_WITHIN, Inference, MAX_WITHIN, Pattern, Release, Role, Rule};
 use serde::Deserialize;
 use toml::Spanned;
 
 use crate::problem::did_you_mean;
 use crate::{Problem, SourceFile};
 
-const FIELDS: &str = "patterns role tags requires given unless near not_near within replaces explains affected fixed retry risk \
-                      captures sources basis aliases reproduce";
+const FIELDS: &str = "patterns role tags requires given unless near not_near within replaces explains release affected fixed retry risk \
+                      captures infers sources basis aliases reproduce";
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -24,9 +24,11 @@ pub(crate) struct FrontMatter {
     within: Option<Spanned<u8>>,
     pub role: Role,
     pub captures: BTreeMap<String, CaptureKind>,
+    pub infers: Option<Inference>,
     pub tags: Vec<String>,
     pub replaces: Vec<String>,
     pub explains: Vec<String>,
+    pub release: Option<Release>,
     pub affected: Option<String>,
     pub fixed: Option<String>,
     pub retry: bool,

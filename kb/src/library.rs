@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use buildlore_engine::{Article, Entry, Knowledge, Package, Packed, Signal};
+use buildlore_engine::{Article, Entry, Indexes, Knowledge, Package, Packed, Signal};
 use walkdir::WalkDir;
 
 use crate::signals::SignalSource;
@@ -30,6 +30,7 @@ pub struct Library {
     inherited_aliases: BTreeMap<String, String>,
     signals: Vec<Signal>,
     packages: Vec<Package>,
+    indexes: Indexes,
     /// The entries that were read from files.
     pub files: BTreeMap<String, EntryFile>,
     pub(crate) signal_sources: Vec<SignalSource>,
@@ -49,6 +50,7 @@ impl Library {
             inherited_aliases: aliases.collect(),
             signals: base.signals().to_vec(),
             packages: base.packages().to_vec(),
+            indexes: base.indexes().clone(),
             ..Self::default()
         }
     }
@@ -74,6 +76,19 @@ impl Library {
             self.signals.retain(|old| !sources.iter().any(|new| new.signal.id == old.id));
             self.signals.splice(0..0, sources.iter().map(|source| source.signal.clone()));
             self.signal_sources.extend(sources);
+        }
+        for path in std::fs::read_dir(root.join("indexes")).into_iter().flatten().flatten().map(|item| item.path()) {
+            if let Some(name) = path.file_name().and_then(|name| name.to_str()?.strip_suffix(".tsv")) {
+                match std::fs::read_to_string(&path) {
+                    // Git may have checked it out with Windows' line endings.
+                    Ok(lines) => _ = self.indexes.0.insert(name.to_owned(), lines.replace('\r', "").into()),
+                    Err(error) => self.problems.push(SourceFile::new(&path, "").problem(
+                        0,
+                        error.to_string(),
+                        "generate it again",
+                    )),
+                }
+            }
         }
         if root.join("packages.toml").is_file() {
             let files = self.read_all(&root.join("packages.toml"), "toml");
@@ -123,7 +138,7 @@ impl Library {
                 reference.clone_from(id);
             }
         }
-        Knowledge::new(entries, self.signals.clone(), self.packages.clone())
+        Knowledge::new(entries, self.signals.clone(), self.packages.clone()).with_indexes(self.indexes.clone())
     }
 
     fn read_all(&mut self, folder: &Path, extension: &str) -> Vec<SourceFile> {

@@ -17,7 +17,8 @@ pub struct Reproduction {
     pub needs: Needs,
     pub(crate) setup: String,
     pub(crate) fail: String,
-    pub(crate) fix: String,
+    /// The fix, and then each alternative to it.
+    pub(crate) fixes: Vec<String>,
     hash: String,
     /// The folder of the knowledge base.
     root: PathBuf,
@@ -59,14 +60,24 @@ impl Reproduction {
             ));
             return None;
         };
+        let alternatives = scripts.into_iter().filter(|(_, language, _)| language == "sh alternative");
+        let fixes: Vec<String> = [fix].into_iter().chain(alternatives.map(|(_, _, text)| text)).collect();
         let mut hasher = Sha256::new();
-        for part in [setup.as_str(), &fail, &fix].into_iter().chain(rule.all_patterns().map(|pattern| pattern.source()))
-        {
+        let scripts = [&setup, &fail].into_iter().chain(&fixes).map(String::as_str);
+        for part in scripts.chain(rule.all_patterns().map(|pattern| pattern.source())) {
             hasher.update(part);
             hasher.update([0]);
         }
         let record = root.join("proofs").join(file.path.with_extension("toml").file_name()?);
-        Some(Self { needs, setup, fail, fix, hash: format!("{:x}", hasher.finalize()), root: root.to_owned(), record })
+        Some(Self {
+            needs,
+            setup,
+            fail,
+            fixes,
+            hash: format!("{:x}", hasher.finalize()),
+            root: root.to_owned(),
+            record,
+        })
     }
 
     /// The tool that the record names, if the record is of these very scripts and patterns.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use buildlore_engine::{Lookup, NameKind, Node};
+use buildlore_engine::{Condition, Lookup, NameKind, Node};
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TextMergeWithOffset};
 
 use crate::{Problem, SourceFile};
@@ -73,7 +73,40 @@ pub(crate) fn is_safe_url(url: &str) -> bool {
         && !url.contains("{{")
 }
 
-fn close(tag: Tag, children: Vec<Node>) -> Result<Node, (String, &'static str)> {
+/// Gives each conditional paragraph the commands that follow it.
+pub(crate) fn with_branches(blocks: impl Iterator<Item = Node>) -> Vec<Node> {
+    let mut nodes: Vec<Node> = Vec::new();
+    for block in blocks {
+        match (nodes.last_mut(), block) {
+            (Some(Node::When(_, branch)), block @ (Node::CodeBlock { .. } | Node::Lookup(_))) => branch.push(block),
+            (_, block) => nodes.push(block),
+        }
+    }
+    nodes
+}
+
+type Refusal = (String, &'static str);
+
+/// A paragraph or item may start with `{{if ...}}`.
+fn close(tag: Tag, mut children: Vec<Node>) -> Result<Node, Refusal> {
+    let opening = match (&tag, children.first_mut()) {
+        (Tag::Paragraph | Tag::Item, Some(Node::Text(text))) if text.starts_with("{{if ") => text,
+        // In a list with blank lines, the condition is on the item's first paragraph.
+        (Tag::Item, Some(Node::When(condition, first))) => {
+            let (condition, first) = (condition.clone(), std::mem::take(first));
+            return Ok(Node::When(condition, vec![Node::Item(first.into_iter().chain(children.drain(1..)).collect())]));
+        }
+        _ => return plain(tag, children),
+    };
+    let parsed =
+        opening["{{if ".len()..].split_once("}}").and_then(|(test, rest)| Some((Condition::parse(test)?, rest)));
+    let (condition, rest) = parsed
+        .ok_or(("this condition cannot be read".to_owned(), "write it as `{{if cuda >= 13}}`, with =, !=, >= or <"))?;
+    *opening = rest.trim_start().to_owned();
+    Ok(Node::When(condition, vec![plain(tag, children)?]))
+}
+
+fn plain(tag: Tag, children: Vec<Node>) -> Result<Node, Refusal> {
     let text = || {
         let mut text = String::new();
         Node::Item(children.clone()).walk(&mut |node| {
@@ -125,11 +158,14 @@ fn close(tag: Tag, children: Vec<Node>) -> Result<Node, (String, &'static str)> 
     })
 }
 
-fn lookup(argument: &str) -> Result<Lookup, (String, &'static str)> {
-    let captured = || NameKind::ALL.into_iter().find(|kind| kind.key() == argument).map(Lookup::Captured);
+fn lookup(argument: &str) -> Result<Lookup, Refusal> {
+    let (key, capture) = argument.split_once('=').unwrap_or((argument, argument));
+    let captured = || {
+        NameKind::ALL.into_iter().find(|kind| kind.key() == key).map(|kind| Lookup::Captured(kind, capture.to_owned()))
+    };
     let named = argument.strip_prefix("package=").map(|id| Lookup::Package(id.to_owned()));
     named.or_else(captured).ok_or((
         format!("cannot look up `{argument}`"),
-        "use header, library, command, pkgconfig, cmake or package=NAME",
+        "use header, library, command, pkgconfig, cmake, soname, file, macro, perl, python or package=NAME",
     ))
 }

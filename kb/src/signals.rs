@@ -26,6 +26,7 @@ struct Row {
     #[serde(default)]
     chain: bool,
     tool: Option<String>,
+    value: Option<String>,
     #[serde(default)]
     covers: u8,
     system: Option<System>,
@@ -61,9 +62,9 @@ pub(crate) fn parse(file: &SourceFile, problems: &mut Vec<Problem>) -> Vec<Signa
             within: row.within.min(MAX_WITHIN),
             ..Rule::default()
         };
-        let Row { id, sign, title, kind, weight, covers, chain, tool, system, examples, .. } = row;
+        let Row { id, sign, title, kind, weight, covers, chain, tool, value, system, examples, .. } = row;
         let (kind, tool) = (kind.unwrap_or(kind_of_weight(sign, weight)), tool.unwrap_or(id.clone()));
-        let signal = Signal { id, sign, title, kind, chain, tool, covers: covers.min(MAX_WITHIN), system, rule };
+        let signal = Signal { id, sign, title, kind, chain, tool, value, covers: covers.min(MAX_WITHIN), system, rule };
         SignalSource { file: file.clone(), signal, examples }
     };
     rows.into_iter().map(source).collect()

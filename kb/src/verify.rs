@@ -30,7 +30,7 @@ pub enum Outcome {
     },
 }
 
-/// Runs the scripts in a scratch folder. `environments` holds one conda prefix for each name.
+/// Runs the scripts, in a new scratch folder for each fix. `environments` holds one conda prefix for each name.
 pub fn run(
     knowledge: &Knowledge,
     entry: &Entry,
@@ -45,19 +45,32 @@ pub fn run(
     if !absent.is_empty() {
         return Ok(Outcome::Skipped(absent.join(", ")));
     }
-    let scratch = tempfile::Builder::new().prefix("repro").tempdir()?;
-    let shell = Shell {
-        folder: scratch.path(),
-        environments: &std::path::absolute(environments)?,
-        active: needs.conda.first(),
-    };
-    let failed = |reason: &str, log| Ok(Outcome::Failed { reason: reason.to_owned(), log });
+    let environments = &std::path::absolute(environments)?;
+    let mut outcome = Outcome::Skipped(String::new());
+    for fix in &reproduction.fixes {
+        let scratch = tempfile::Builder::new().prefix("repro").tempdir()?;
+        let shell = Shell { folder: scratch.path(), environments, active: needs.conda.first() };
+        outcome = fail_and_fix(&shell, knowledge, entry, reproduction, fix)?;
+        if matches!(outcome, Outcome::Failed { .. }) {
+            break;
+        }
+    }
+    Ok(outcome)
+}
 
+fn fail_and_fix(
+    shell: &Shell,
+    knowledge: &Knowledge,
+    entry: &Entry,
+    reproduction: &Reproduction,
+    fix: &str,
+) -> io::Result<Outcome> {
+    let failed = |reason: &str, log| Ok(Outcome::Failed { reason: reason.to_owned(), log });
     let (status, log) = shell.run(&reproduction.setup)?;
     if status != Some(0) {
         return failed("the setup script failed", log);
     }
-    let (status, version) = shell.run(&needs.version)?;
+    let (status, version) = shell.run(&reproduction.needs.version)?;
     let tool = version.lines().find(|line| line.contains(|c: char| c.is_ascii_digit())).filter(|_| status == Some(0));
     let Some(tool) = tool.map(describe_tool) else {
         return failed("the `version` command printed no version", version);
@@ -69,9 +82,9 @@ pub fn run(
     if let Err(why) = check_leads(knowledge, entry, &log) {
         return failed(&format!("the output does not rank the entry first: {why}"), log);
     }
-    match shell.run(&reproduction.fix)? {
+    match shell.run(fix)? {
         (Some(0), _) => Ok(Outcome::Passed { tool, log }),
-        (_, log) => failed("the fix script failed", log),
+        (_, log) => failed("a fix script failed", log),
     }
 }
 

@@ -1,6 +1,6 @@
 //! The files that are for programs.
 
-use buildlore_engine::{Captures, Entry, Knowledge, Pattern, plain_text, to_markdown};
+use buildlore_engine::{Captures, Entry, Knowledge, Pattern, Situation, plain_text, to_markdown};
 use serde_json::{Value, json};
 
 use crate::Settings;
@@ -18,7 +18,7 @@ pub fn entries_json(knowledge: &Knowledge) -> String {
             "near": sources(&rule.near), "not_near": sources(&rule.not_near), "within": rule.within,
             "replaces": entry.replaces, "explains": entry.explains,
             "summary": no_captures.fill_text(&plain_text(&article.summary)),
-            "advice": to_markdown(&knowledge.advice(entry, &no_captures, None)),
+            "advice": to_markdown(&knowledge.advice(entry, Situation::default())),
             "examples": article.examples.iter().map(|example| json!({"log": example.log, "matches": example.matches})).collect::<Value>(),
             "retry": article.retry, "reproduced": entry.is_reproduced(), "sources": article.sources,
         })

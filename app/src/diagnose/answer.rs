@@ -60,9 +60,7 @@ impl Answer<'_> {
     fn details(&self, finding: &Finding) -> Html {
         let site = &self.page.site;
         let entry = finding.entry.as_ref().and_then(|id| site.knowledge.entry(id));
-        let advice = entry
-            .map(|entry| site.knowledge.advice(entry, &finding.captures, self.shown.diagnosis.system))
-            .unwrap_or_default();
+        let advice = entry.map(|entry| site.knowledge.advice(entry, Default::default())).unwrap_or_default();
         let (summary, sections) =
             advice.split_at(advice.iter().position(|node| matches!(node, Node::Heading(_))).unwrap_or(0));
         let reasons = finding.reasons.iter().map(|why| html! { <li>{ why.describe() }</li> });

@@ -1,5 +1,5 @@
 use buildlore_engine::search::search;
-use buildlore_engine::{Article, Basis, Captures, Entry, Role};
+use buildlore_engine::{Article, Basis, Entry, Role, Situation};
 use yew::prelude::*;
 
 use super::{Page, external, keyed, prose};
@@ -9,7 +9,7 @@ const MAX_RELATED: usize = 5;
 
 pub fn entry(page: &Page, entry: &Entry) -> Html {
     let (knowledge, article) = (&page.site.knowledge, entry.article.get());
-    let advice = knowledge.advice(entry, &Captures::default(), None);
+    let advice = knowledge.advice(entry, Situation::default());
     let filter = |label: &str, query: Query| html! { <a class="chip" href={page.root.href(&Route::Browse(query))}>{ label }</a> };
     let tags = article
         .tags

@@ -24,7 +24,7 @@ pub fn prose(nodes: &[Node], level: u8) -> Html {
             Node::Item(_) => html! { <li>{ inner() }</li> },
             Node::Table(rows) => html! { <table><tbody>{ keyed((0..).zip(rows).map(|(index, row)| table_row(row, index == 0))) }</tbody></table> },
             Node::Install(install) => commands(install),
-            Node::Row(_) | Node::Lookup(_) => inner(),
+            Node::Row(_) | Node::When(..) | Node::Lookup(_) => inner(),
         }
     }))
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::evidence::Uncut;
+use super::evidence::{Passage, Uncut};
 use crate::{Captures, Role, System};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -68,6 +68,8 @@ pub struct Finding {
     pub occurrences: Vec<u64>,
     /// Why it ranks where it does, the weightiest first.
     pub reasons: Vec<Reason>,
+    #[serde(skip)]
+    pub(crate) passage: Passage,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -7,7 +7,7 @@ use super::outcome::Outcome;
 use super::rank::Rank;
 use super::reader::Reader;
 use super::{Diagnosis, Finding, Verdict};
-use crate::{Kind, Knowledge, Owner, Role, Sign, System, to_markdown};
+use crate::{Kind, Knowledge, Owner, Role, Sign};
 
 const FURTHER_UP: &str = "This text only says that something failed. The real error is further up, or went to standard \
                           error: capture all of the output with `2>&1 | tee build.log`.";
@@ -56,7 +56,7 @@ pub(super) fn conclude(reader: Reader, lines: u64) -> Diagnosis {
     let mut findings = Vec::new();
     for group in with_roles(knowledge, messages, failed).chunk_by(|a, b| a.0 == b.0) {
         let most = most_listed(group[0].0);
-        findings.extend(group.iter().take(most).map(|(role, message)| finding(knowledge, message, *role, system)));
+        findings.extend(group.iter().take(most).map(|(role, message)| finding(knowledge, message, *role)));
         omitted += group.len().saturating_sub(most) as u64;
     }
     let lead = findings.first().filter(|lead| lead.role != Role::Harmless);
@@ -76,7 +76,7 @@ pub(super) fn conclude(reader: Reader, lines: u64) -> Diagnosis {
             environment.hint(Sign::HintIfClean).or(cut_short(&outcome)).or(has_errors.then_some(RECOVERED))
         }
     };
-    Diagnosis {
+    let mut diagnosis = Diagnosis {
         verdict,
         cancelled,
         recognised,
@@ -88,7 +88,9 @@ pub(super) fn conclude(reader: Reader, lines: u64) -> Diagnosis {
         system,
         lines,
         private_lines: environment.private_lines,
-    }
+    };
+    diagnosis.advise(knowledge);
+    diagnosis
 }
 
 fn cut_short(outcome: &Outcome) -> Option<&'static str> {
@@ -142,17 +144,15 @@ fn is_bare_tag(message: &Message) -> bool {
     !message.readings[0].evidence.text.contains(' ') && message.readings[0].evidence.text.ends_with(']')
 }
 
-fn finding(knowledge: &Knowledge, message: &Message, role: Role, system: Option<System>) -> Finding {
+fn finding(knowledge: &Knowledge, message: &Message, role: Role) -> Finding {
     let Reading { mut evidence, context, captures, .. } = message.readings[0].clone();
-    let (entry, title, advice) = match message.owner(knowledge) {
-        Owner::Entry(entry) => {
-            (Some(entry.id.clone()), &entry.title, to_markdown(&knowledge.advice(entry, &captures, system)))
-        }
+    let (entry, title) = match message.owner(knowledge) {
+        Owner::Entry(entry) => (Some(entry.id.clone()), &entry.title),
         Owner::Signal(signal) => {
             // A signal matches only the `3: error: ` of a line, and what matters is the message from there on.
             let start = evidence.span.0 + evidence.parts()[1].find(char::is_alphabetic).unwrap_or(0);
             evidence.span = (start, evidence.text.len());
-            (None, &signal.title, String::new())
+            (None, &signal.title)
         }
     };
     let mut evidence = vec![evidence];
@@ -174,7 +174,8 @@ fn finding(knowledge: &Knowledge, message: &Message, role: Role, system: Option<
         role,
         count: message.count,
         evidence,
-        advice,
+        advice: String::new(),
+        passage: message.passage.clone(),
         captures,
         origin: message.origin.clone(),
         occurrences,

@@ -3,7 +3,7 @@
 use super::Fact;
 use crate::{Captures, Sign, Signal, System};
 
-const MAX_FACT_VALUES: usize = 3;
+const MAX_FACT_VALUES: usize = 5;
 
 #[derive(Default)]
 pub(super) struct Environment<'k> {
@@ -16,7 +16,7 @@ pub(super) struct Environment<'k> {
 impl Environment<'_> {
     pub fn note(&mut self, signal: &Signal, captures: &Captures, line: u64) {
         self.systems.extend(signal.system.filter(|system| !self.systems.contains(system)));
-        let Some(value) = captures.get("value") else { return };
+        let Some(value) = captures.get("value").or(signal.value.as_deref()) else { return };
         let name = captures.fill_text(&signal.title);
         let known: Vec<&Fact> = self.facts.iter().filter(|fact| fact.name == name).collect();
         if known.len() < MAX_FACT_VALUES && !known.iter().any(|fact| fact.value.starts_with(value)) {

@@ -13,6 +13,8 @@ const MATCH_BYTES: usize = 400;
 const AFTER_BYTES: usize = 240;
 /// How much of a long line, on either side of the excerpt, redaction gets to see.
 const UNCUT_BYTES: usize = 4096;
+const PASSAGE_ROWS: usize = 8;
+const PASSAGE_BYTES: usize = 800;
 
 /// The lines that an excerpt was cut from. A cut can part a secret from its name, so redaction reads these.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -20,6 +22,27 @@ pub(super) struct Uncut {
     pub text: String,
     pub shown: Range<usize>,
     matched: Range<usize>,
+}
+
+/// A message with the lines around it, for entries that are tried on it once the scan is over.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Passage {
+    pub text: String,
+    /// The lines that state the error.
+    pub head: Range<usize>,
+}
+
+pub(super) fn passage(rows: &Rows, span: &Range<usize>) -> Passage {
+    let (head, row) = (surroundings(&rows.text, span), rows.row_at(span.start));
+    let around = rows.around(row, PASSAGE_ROWS, PASSAGE_ROWS);
+    let cuts = [
+        around.start.max(head.start.saturating_sub(PASSAGE_BYTES)).min(head.start),
+        head.start,
+        head.end,
+        around.end.min(head.end + PASSAGE_BYTES).max(head.end),
+    ];
+    let [before, stated, after] = [0, 1, 2].map(|at| String::from_utf8_lossy(&rows.text[cuts[at]..cuts[at + 1]]));
+    Passage { head: before.len()..before.len() + stated.len(), text: [before, stated, after].concat() }
 }
 
 /// `span` with as much of the rest of its first and last lines as an excerpt shows.

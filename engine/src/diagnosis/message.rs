@@ -1,5 +1,6 @@
 //! An error with its lead-in and its body, and how it stands in its log.
 
+use super::evidence::Passage;
 use super::{Evidence, Origin};
 use crate::{Captures, Kind, Knowledge, Owner, Role, Sign};
 
@@ -48,6 +49,7 @@ pub(super) struct Message {
     pub readings: Vec<Reading>,
     /// By its wording alone, whatever explains it.
     pub kind: Kind,
+    pub passage: Passage,
     pub origin: Option<Origin>,
     pub fate: Fate,
     /// A trailer followed it, so only the success of its own tool or step can clear it.

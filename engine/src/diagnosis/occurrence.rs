@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::baseline::fingerprint;
 use super::claim::Claim;
-use super::evidence::{excerpt, surroundings};
+use super::evidence::{excerpt, passage, surroundings};
 use super::lines::Lines;
 use super::message::{Fate, Key, Message, Reading};
 use crate::{Kind, Owner};
@@ -53,6 +53,7 @@ impl Occurrence<'_, '_> {
             key,
             readings: self.claims.iter().map(|claim| self.reading(claim)).collect(),
             kind: self.kind,
+            passage: passage(rows, &hit.found.at),
             origin: self.is_error.then(|| lines.origin(rows, named_in)).flatten(),
             fate: Fate::Open,
             is_sealed: false,

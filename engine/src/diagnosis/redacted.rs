@@ -1,7 +1,7 @@
 //! A diagnosis as it may be shared.
 
 use super::{Diagnosis, Evidence};
-use crate::{Knowledge, Redactor, to_markdown};
+use crate::{Knowledge, Redactor};
 
 impl Diagnosis {
     /// Knows all that this log gave away, for text that is shared with the diagnosis, such as the log's name.
@@ -24,14 +24,10 @@ impl Diagnosis {
                 finding.origin.iter_mut().flat_map(|origin| [&mut origin.name].into_iter().chain(&mut origin.version));
             origin.for_each(|part| *part = redactor.redact(part));
             finding.evidence = finding.evidence.iter().map(|evidence| evidence.redacted(redactor)).collect();
-            match finding.entry.as_ref().and_then(|id| knowledge.entry(id)) {
-                Some(entry) => {
-                    finding.title = finding.captures.fill_text(&entry.title);
-                    finding.advice = to_markdown(&knowledge.advice(entry, &finding.captures, self.system));
-                }
-                None => finding.title = redactor.redact(&finding.title),
-            }
+            finding.title = redactor.redact(&finding.title);
+            finding.passage = Default::default();
         }
+        shared.fill_in(knowledge);
         let facts = shared.environment.iter_mut().flat_map(|fact| [&mut fact.name, &mut fact.value]);
         let changes = shared.changes.iter_mut().flat_map(|change| change.good.iter_mut().chain(&mut change.now));
         facts.chain(changes).for_each(|value| *value = redactor.redact(value));

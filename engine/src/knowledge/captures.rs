@@ -24,6 +24,10 @@ impl Captures {
         });
     }
 
+    pub(crate) fn set(&mut self, name: &str, value: &str) {
+        self.0.insert(name.to_owned(), value.to_owned());
+    }
+
     pub(crate) fn extend(&mut self, other: &Self) {
         for (name, value) in &other.0 {
             self.0.entry(name.clone()).or_insert_with(|| value.clone());
@@ -82,7 +86,7 @@ impl CaptureKind {
     /// The kind of a capture that its entry says nothing about.
     pub fn of_name(name: &str) -> Self {
         match name.rsplit('_').next().unwrap_or(name) {
-            "package" | "module" | "crate" | "gem" => Self::Package,
+            "package" | "dependency" | "module" | "crate" | "gem" => Self::Package,
             "path" | "file" | "dir" | "directory" | "folder" | "script" | "archive" | "header" | "library"
             | "command" => Self::Path,
             "version" => Self::Version,

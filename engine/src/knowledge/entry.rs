@@ -2,8 +2,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{CaptureKind, Captures, Lookup, Node, Packed};
-use crate::Rule;
+use super::{CaptureKind, Captures, Node, Packed};
+use crate::{Inference, Lookup, Rule};
 
 /// What a match means for the build.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -46,6 +46,8 @@ pub struct Entry {
     pub title: String,
     pub role: Role,
     pub rule: Rule,
+    /// Set for an entry that is tried on other findings, and not sought.
+    pub infers: Option<Inference>,
     pub replaces: Vec<String>,
     pub explains: Vec<String>,
     pub aliases: Vec<String>,
@@ -63,6 +65,7 @@ pub struct Article {
     /// The kinds that the entry declares.
     pub captures: BTreeMap<String, CaptureKind>,
     pub tags: Vec<String>,
+    pub release: Option<Release>,
     pub affected: Option<String>,
     pub fixed: Option<String>,
     pub retry: bool,
@@ -71,6 +74,14 @@ pub struct Article {
     pub sources: Vec<String>,
     /// The file's path in the site's repository. It is empty for an entry that came from elsewhere.
     pub path: String,
+}
+
+/// The release of a tool that brought a failure.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Release {
+    pub tool: String,
+    pub version: String,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -84,6 +95,8 @@ pub struct Example {
     pub log: String,
     /// False for a near miss.
     pub matches: bool,
+    /// Which of the sources shows it, counted from 1.
+    pub source: Option<usize>,
 }
 
 impl Entry {
@@ -110,7 +123,8 @@ impl Article {
             nodes.push(Node::Heading(section.heading.clone()));
             nodes.extend(section.body.iter().cloned());
         }
-        nodes.extend(self.affected.as_deref().map(|versions| labelled("Affected:", versions)));
+        let since = self.release.as_ref().map(|Release { tool, version }| format!("{tool} {version} and later"));
+        nodes.extend(self.affected.as_deref().or(since.as_deref()).map(|versions| labelled("Affected:", versions)));
         nodes.extend(self.fixed.as_deref().map(|versions| labelled("Fixed in:", versions)));
         nodes
     }

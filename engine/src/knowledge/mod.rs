@@ -2,19 +2,22 @@
 
 mod captures;
 mod entry;
+mod indexes;
 mod packages;
 mod packed;
 mod prose;
+mod shards;
 mod signal;
-mod template;
 
 use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use captures::fill;
 pub use captures::{CaptureKind, Captures, placeholders};
-pub use entry::{Article, Basis, Entry, Example, Role, Section};
-pub use packages::{Install, Lookup, NameKind, Package, System};
+pub use entry::{Article, Basis, Entry, Example, Release, Role, Section};
+pub use indexes::Indexes;
+pub use packages::{NameKind, Package, System};
 pub use packed::Packed;
 pub use prose::{Node, code_span, escape_markdown, fenced, plain_text, to_markdown};
 pub use signal::{Kind, Sign, Signal};
@@ -29,6 +32,8 @@ pub struct Knowledge {
     signals: Vec<Signal>,
     packages: Packed<Vec<Package>>,
     index: Option<Packed<Index>>,
+    #[serde(skip)]
+    indexes: Indexes,
     #[serde(skip)]
     late_index: OnceLock<Index>,
     #[serde(skip)]
@@ -59,6 +64,16 @@ impl Knowledge {
     pub fn to_bytes(&self) -> Vec<u8> {
         let index = Some(Packed::encoding(self.index()));
         packed::encode(&(&self.entries, &self.signals, &self.packages, index))
+    }
+
+    /// The generated indexes are no part of [`Self::to_bytes`], so that a program can leave them where they lie.
+    #[must_use]
+    pub fn with_indexes(self, indexes: Indexes) -> Self {
+        Self { indexes, ..self }
+    }
+
+    pub fn indexes(&self) -> &Indexes {
+        &self.indexes
     }
 
     /// Sorted by id.

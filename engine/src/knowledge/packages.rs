@@ -1,4 +1,4 @@
-//! "What do I install?"
+//! The names by which builds ask for a dependency, and the table of packages that have them.
 
 use serde::{Deserialize, Serialize};
 
@@ -15,6 +15,20 @@ pub enum System {
 }
 
 impl System {
+    pub const ALL: [Self; 6] = [Self::Debian, Self::Fedora, Self::Arch, Self::Alpine, Self::Brew, Self::Conda];
+
+    /// Its column in `packages.toml`.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Debian => "debian",
+            Self::Fedora => "fedora",
+            Self::Arch => "arch",
+            Self::Alpine => "alpine",
+            Self::Brew => "brew",
+            Self::Conda => "conda",
+        }
+    }
+
     pub fn label(self) -> &'static str {
         match self {
             Self::Debian => "Debian, Ubuntu",
@@ -26,7 +40,7 @@ impl System {
         }
     }
 
-    fn installer(self) -> &'static str {
+    pub(crate) fn installer(self) -> &'static str {
         match self {
             Self::Debian => "sudo apt install",
             Self::Fedora => "sudo dnf install",
@@ -46,12 +60,31 @@ pub enum NameKind {
     Command,
     PkgConfig,
     CMake,
+    /// A shared library as a program loads it, such as `libGL.so.1`.
+    Soname,
+    /// Any other file that a build names.
+    File,
+    /// Of Autoconf.
+    Macro,
+    Perl,
+    Python,
 }
 
 impl NameKind {
-    pub const ALL: [Self; 5] = [Self::Header, Self::Library, Self::Command, Self::PkgConfig, Self::CMake];
+    pub const ALL: [Self; 10] = [
+        Self::Header,
+        Self::Library,
+        Self::Command,
+        Self::PkgConfig,
+        Self::CMake,
+        Self::Soname,
+        Self::File,
+        Self::Macro,
+        Self::Perl,
+        Self::Python,
+    ];
 
-    /// Its key in `packages.toml`, which is also the name of the capture that is looked up.
+    /// Its key in `packages.toml`, the name of its index, and by default that of the capture that is looked up.
     pub fn key(self) -> &'static str {
         match self {
             Self::Header => "header",
@@ -59,14 +92,19 @@ impl NameKind {
             Self::Command => "command",
             Self::PkgConfig => "pkgconfig",
             Self::CMake => "cmake",
+            Self::Soname => "soname",
+            Self::File => "file",
+            Self::Macro => "macro",
+            Self::Perl => "perl",
+            Self::Python => "python",
         }
     }
 
     /// The name as the table spells it: `libz.so.1` and `z` are one library.
-    fn bare(self, name: &str) -> &str {
+    pub(crate) fn bare(self, name: &str) -> &str {
         let file = name.rsplit('/').next().unwrap_or(name);
         match self {
-            Self::Command => file,
+            Self::Command | Self::Soname => file,
             Self::Library => {
                 let stem = file.split_once(".so").map(|(stem, _)| stem).or_else(|| file.strip_suffix(".a"));
                 stem.map_or(file, |stem| stem.trim_start_matches(':').strip_prefix("lib").unwrap_or(stem))
@@ -75,7 +113,7 @@ impl NameKind {
         }
     }
 
-    fn fits(self, listed: &str, name: &str) -> bool {
+    pub(crate) fn fits(self, listed: &str, name: &str) -> bool {
         match self {
             Self::Header if listed.ends_with('/') => name.starts_with(listed),
             Self::CMake => listed.eq_ignore_ascii_case(name),
@@ -83,10 +121,24 @@ impl NameKind {
         }
     }
 
+    /// The names under which dnf and apk install whatever has this one.
+    pub(crate) fn capabilities(self, name: &str) -> Vec<(System, String)> {
+        let (fedora, alpine) = match self {
+            Self::PkgConfig => (format!("'pkgconfig({name})'"), Some(format!("pc:{name}"))),
+            Self::Command => (format!("/usr/bin/{name}"), Some(format!("cmd:{name}"))),
+            Self::Soname => (format!("'{name}()(64bit)'"), Some(format!("so:{name}"))),
+            Self::CMake => (format!("'cmake({name})'"), None),
+            Self::Perl => (format!("'perl({name})'"), None),
+            _ => return Vec::new(),
+        };
+        [(System::Fedora, fedora)].into_iter().chain(alpine.map(|name| (System::Alpine, name))).collect()
+    }
+
     /// Commands that ask each package manager which package has the file.
-    fn finders(self, name: &str) -> Vec<(System, String)> {
+    pub(crate) fn finders(self, name: &str) -> Vec<(System, String)> {
         let file = match self {
-            Self::Header => name.to_owned(),
+            Self::Header | Self::Soname => name.to_owned(),
+            Self::File | Self::Macro | Self::Perl | Self::Python => return Vec::new(),
             Self::Library => format!("lib{name}.so"),
             Self::Command => format!("bin/{name}"),
             Self::PkgConfig => format!("{name}.pc"),
@@ -110,49 +162,4 @@ pub struct Package {
     pub names: Vec<(NameKind, String)>,
     pub packages: Vec<(System, String)>,
     pub note: Option<String>,
-}
-
-/// An `{{install ...}}` paragraph of an entry.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Lookup {
-    Captured(NameKind),
-    Package(String),
-}
-
-/// The answer to a [`Lookup`].
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Install {
-    /// The system that the log shows comes first.
-    pub commands: Vec<(System, String)>,
-    /// False when the name is not in the table, and the commands only search for it.
-    pub installs: bool,
-    pub note: Option<String>,
-}
-
-impl Install {
-    pub(super) fn of_package(package: &Package) -> Self {
-        let commands =
-            package.packages.iter().map(|(system, names)| (*system, format!("{} {names}", system.installer())));
-        Self { commands: commands.collect(), installs: true, note: package.note.clone() }
-    }
-
-    pub(super) fn of_name(packages: &[Package], kind: NameKind, name: &str) -> Self {
-        let name = kind.bare(name);
-        let listed = packages.iter().flat_map(|package| package.names.iter().map(move |listed| (package, listed)));
-        let fitting = listed.filter(|(_, (listed_kind, listed))| *listed_kind == kind && kind.fits(listed, name));
-        match fitting.max_by_key(|(_, (_, listed))| listed.len()) {
-            Some((package, _)) => Self::of_package(package),
-            None => Self { commands: kind.finders(name), installs: false, note: None },
-        }
-    }
-
-    /// What to say before the first command.
-    pub fn lead_in(&self) -> String {
-        let system = self.commands.first().map_or("", |(system, _)| system.label());
-        if self.installs {
-            format!("Install it ({system}):")
-        } else {
-            format!("Find the package that has it ({system}):")
-        }
-    }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Install, Lookup};
+use crate::{Condition, Install, Lookup};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Node {
@@ -29,6 +29,8 @@ pub enum Node {
     /// The first row is the head.
     Table(Vec<Node>),
     Row(Vec<Node>),
+    /// Blocks, or a list item, that apply only under a condition.
+    When(Condition, Vec<Node>),
     Lookup(Lookup),
     /// What a `Lookup` becomes once it is filled in.
     Install(Install),
@@ -39,6 +41,7 @@ impl Node {
         match self {
             Self::Strong(nodes) | Self::Emphasis(nodes) | Self::Paragraph(nodes) | Self::Item(nodes) => nodes,
             Self::Table(nodes)
+            | Self::When(_, nodes)
             | Self::Row(nodes)
             | Self::Link { label: nodes, .. }
             | Self::List { items: nodes, .. } => nodes,
@@ -86,7 +89,7 @@ fn markdown(node: &Node) -> String {
         Node::Emphasis(_) => format!("*{}*", inner()),
         Node::Link { url, .. } => format!("[{}](<{url}>)", inner()),
         Node::Heading(text) => format!("#### {}", escape_markdown(text)),
-        Node::Paragraph(_) | Node::Item(_) => inner(),
+        Node::Paragraph(_) | Node::Item(_) | Node::When(..) => inner(),
         Node::CodeBlock { language, text } => fenced(language, text),
         Node::List { start, items } => {
             let lines = (0..).zip(items).map(|(index, item)| {
@@ -107,24 +110,6 @@ fn markdown(node: &Node) -> String {
         }
         Node::Lookup(_) => String::new(),
         Node::Install(install) => to_markdown(&install.to_nodes()),
-    }
-}
-
-impl Install {
-    /// The first command as a block, and the other systems' in a list beneath it.
-    pub fn to_nodes(&self) -> Vec<Node> {
-        let Some(((_, first), others)) = self.commands.split_first() else { return Vec::new() };
-        let item = |(system, command): &(super::System, String)| {
-            Node::Item(vec![Node::Text(format!("{}: ", system.label())), Node::Code(command.clone())])
-        };
-        let mut nodes = vec![
-            Node::Paragraph(vec![Node::Text(self.lead_in())]),
-            Node::CodeBlock { language: "sh".to_owned(), text: first.clone() },
-        ];
-        nodes
-            .extend((!others.is_empty()).then(|| Node::List { start: None, items: others.iter().map(item).collect() }));
-        nodes.extend(self.note.clone().map(|note| Node::Paragraph(vec![Node::Text(note)])));
-        nodes
     }
 }
 

@@ -102,6 +102,8 @@ pub struct Signal {
     pub chain: bool,
     /// The program that starts, succeeds, or fetched an origin.
     pub tool: String,
+    /// For a fact, its value where the pattern captures none.
+    pub value: Option<String>,
     /// For a fact, the package manager that it implies.
     pub system: Option<System>,
     pub rule: Rule,

@@ -126,10 +126,27 @@ impl Pattern {
     }
 
     /// False when the text cannot hold a match, which is far cheaper to tell than compiling the regex.
-    /// The line break before the text counts as part of it.
+    /// The line break before the text counts as part of it, and no other stands for a space.
     pub(crate) fn may_match(&self, text: &[u8], within: Range<usize>) -> bool {
         let text = &text[within.start.saturating_sub(1)..within.end];
-        self.wraps || self.literals.0.is_empty() || self.literals.iter().any(|literal| holds(text, literal))
+        self.wraps || self.has_literal(text)
+    }
+
+    fn has_literal(&self, text: &[u8]) -> bool {
+        self.literals.0.is_empty() || self.literals.iter().any(|literal| holds(text, literal))
+    }
+
+    /// Each match in a short text, with its groups.
+    pub(crate) fn all_matches<'a>(&'a self, text: &'a [u8]) -> impl Iterator<Item = (Range<usize>, crate::Captures)> {
+        let flat: Vec<u8> = text.iter().map(|&byte| if byte == b'\n' { b' ' } else { byte }).collect();
+        let is_possible = self.starts_line || self.has_literal(&flat) || self.has_literal(text);
+        let mut from = if is_possible { 0 } else { text.len() };
+        std::iter::from_fn(move || {
+            let (span, mut captures) =
+                (self.find(text, Some(from..text.len()).filter(|rest| !rest.is_empty())?)?, Default::default());
+            from = span.end.max(from + 1);
+            Some((self.capture(text, span, &mut captures).span, captures))
+        })
     }
 
     /// Whether the pattern matches from the very start of `line`.

@@ -36,7 +36,10 @@ pub(crate) struct Probe<'k> {
 
 impl ProbeId {
     pub fn all(index: usize, owner: Owner) -> impl Iterator<Item = Self> {
-        let is_sought = !matches!(owner, Owner::Signal(signal) if !signal.sign.is_sought());
+        let is_sought = match owner {
+            Owner::Entry(entry) => entry.infers.is_none(),
+            Owner::Signal(signal) => signal.sign.is_sought(),
+        };
         [Purpose::Match, Purpose::Requires, Purpose::Given, Purpose::Unless]
             .into_iter()
             .filter(move |_| is_sought)
