@@ -1,0 +1,3 @@
+channels: [conda-forge]
+dependencies:
+  - docker-buildx=0.34.1
