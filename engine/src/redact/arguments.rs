@@ -44,13 +44,15 @@ pub(super) fn find(text: &str, spans: &mut Spans) {
         let (word, rest) = (bare(raw), &text[span_of(text, raw).start..]);
         let value = value_starting(rest[..rest.floor_char_boundary(REACH_BYTES)].trim_start_matches(['[', '(']));
         let value = value.strip_suffix(':').unwrap_or(value);
+        let value = header_value(value).unwrap_or(value);
         let found = line
             .attached(word)
             .or_else(|| line.pair(word))
             .or_else(|| Some((value, line.judge(previous, word, value)?)));
         spans.extend(found.map(|(value, mask)| (span_of(text, value), mask)));
 
-        let ends_command = raw.ends_with([':', ';', '|']) || raw == "&&";
+        let ends_command =
+            raw.ends_with([':', ';', '|']) || raw == "&&" || raw.ends_with('\'') && !raw.starts_with('\'');
         let program = word.rsplit('/').next().unwrap_or(word).trim_end_matches(|c: char| !c.is_alphabetic());
         let names_accounts = ["passwd", "adduser", "add_user", "login("].iter().any(|name| word.contains(name));
         line.takes_accounts = !ends_command && (line.takes_accounts || names_accounts);
@@ -112,8 +114,9 @@ impl Line<'_> {
                 || word.starts_with(['#', '&', '*']);
             let is_jumbled = has_both_cases && has_symbol && word.contains(char::is_numeric);
             let stands_out = !is_code && (is_jumbled || (self.is_command && (has_both_cases || has_symbol)));
-            let is_suspect = self.is_sensitive || follows_secret_name || stands_out;
-            (is_suspect && is_password_like(word)).then_some(Mask::Doubtful)
+            let is_suspect = (self.is_sensitive || follows_secret_name || stands_out) && !word.starts_with("error:");
+            let is_passphrase = self.is_command && is_phrase(value) && is_password_like(value);
+            (is_passphrase || (is_suspect && is_password_like(word))).then_some(Mask::Doubtful)
         }
     }
 
@@ -124,6 +127,9 @@ impl Line<'_> {
         // It may be no argument at all, but the next word of a sentence.
         let is_word = !is_password_like(value) && (value.len() < 12 || !self.takes_passwords || value.contains('='));
         match place {
+            // These name a secret for BuildKit, or are a command, whose words are judged in their turn.
+            Place::Secret if value.starts_with("id=") => None,
+            Place::Unknown if !takes_password && value.split(' ').skip(1).any(is_option) => None,
             _ if is_pair && !is_harmless(value) => judge(Place::Secret, value),
             _ if takes_password && option.eq_ignore_ascii_case("-u") => judge(Place::User, value),
             _ if takes_password => judge(Place::Unknown, value).map(|_| Mask::Secret),
@@ -131,6 +137,19 @@ impl Line<'_> {
             _ => judge(place, value),
         }
     }
+}
+
+/// What follows the name in a quoted `Name: value`.
+fn header_value(argument: &str) -> Option<&str> {
+    let (name, value) = argument.split_once(": ")?;
+    name.chars().all(|c| c.is_ascii_alphabetic() || c == '-').then_some(value)
+}
+
+/// A few words, of which none is a path or an option, as in a passphrase.
+fn is_phrase(value: &str) -> bool {
+    value.starts_with(char::is_uppercase)
+        && (2..=6).contains(&value.split(' ').count())
+        && !value.split(' ').any(|word| is_path(word) || is_option(word))
 }
 
 /// An option as Unix or Windows spells it.

@@ -13,6 +13,8 @@ mod values;
 
 use std::ops::Range;
 
+use crate::order::sort_by_key;
+
 /// A shorter secret is too likely to be an ordinary word elsewhere.
 const MIN_REMEMBERED_SECRET: usize = 6;
 const MAX_REMEMBERED: usize = 200;
@@ -85,7 +87,7 @@ impl Redactor {
             spans.extend(found.filter(|span| private.len() > 5 || stands_alone(span)).map(|span| (span, *mask)));
         }
         spans.retain(|(span, _)| span.start < part.end && part.start < span.end);
-        spans.sort_by_key(|(span, mask)| (span.start, *mask));
+        sort_by_key(&mut spans, |(span, mask)| (span.start, *mask));
         let (mut redacted, mut copied) = (String::new(), part.start);
         for (index, (span, mask)) in spans.into_iter().enumerate() {
             if index == 0 || span.start >= copied {

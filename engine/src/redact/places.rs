@@ -4,8 +4,7 @@ use super::is_listed;
 
 /// These give a name away wherever they stand in it, even with no separator, as in `PGPASSWORD`.
 const SECRET_STEMS: &str = "passw passphrase passcode secret credential apikey accesskey privatekey authoriz cookie";
-const SECRET_WORDS: &str =
-    "pwd psw pw pat pin otp totp creds cred bearer jwt sessionid passin passout salt dsn webhook";
+const SECRET_WORDS: &str = "psw pw pat pin otp totp creds cred bearer jwt sessionid passin passout salt dsn webhook";
 /// Compilers speak of these too, so they count only in a name of several words, an option or an assignment.
 const AMBIGUOUS_ENDINGS: &str = "token key keys pass auth sig signature session";
 const USER_WORDS: &str = "user username login logname uid account owner";
@@ -16,9 +15,9 @@ const HARMLESS_WORDS: &str = "cc cxx fc ld ar path paths dir directory folder pr
     library libraries include output format color code error errors errno status message msg reason detail kind class \
     group module package tag branch ref abi cpu gpu device system os toolchain triple profile variant list options \
     opts command cmd program executable shell term release scheme sdk framework runtime encoding charset signal \
-    host hostname";
+    host hostname driver adapter env environment provider engine protocol algorithm region accept src";
 const HARMLESS_STARTS: &str = "with without enable disable use cmake cuda python lc";
-const CREDENTIAL_TALK: &str = "token login auth authentication authenticate unauthorized bearer key secret password \
+const CREDENTIAL_TALK: &str = "token login auth authentication authenticate unauthorized bearer secret password \
                                passwd htpasswd chpasswd passphrase credential credentials identified";
 
 #[derive(Clone, Copy, PartialEq)]
@@ -37,9 +36,13 @@ impl Place {
         let words = words(bare);
         let (Some(first), Some(last)) = (words.first(), words.last()) else { return Self::Unknown };
         let is_ambiguous = |word: &String| AMBIGUOUS_ENDINGS.split(' ').any(|ending| word.ends_with(ending));
-        let is_secret =
-            |word: &String| is_listed(SECRET_WORDS, word) || SECRET_STEMS.split(' ').any(|stem| word.contains(stem));
-        let names_a_file = is_listed("file filename path dir stdin helper type url", last) || first == "public";
+        let is_secret = |word: &String| {
+            is_listed(SECRET_WORDS, word)
+                || word.ends_with("pwd")
+                || SECRET_STEMS.split(' ').any(|stem| word.contains(stem))
+        };
+        let names_a_file =
+            is_listed("file filename path dir stdin helper type url", last) || first == "public" || last == "pubkey";
         let is_compiler_flag =
             name.strip_prefix('-').is_some_and(|flag| flag.starts_with(['f', 'm', 'W', 'g', 'R', 'O']));
         if words.iter().any(is_secret) && !names_a_file {
@@ -64,7 +67,8 @@ pub(super) fn ends_in_secret(name: &str) -> bool {
 }
 
 pub(super) fn speaks_of_credentials(line: &str) -> bool {
-    speaks_of(line, CREDENTIAL_TALK)
+    // A cache has keys too.
+    speaks_of(line, CREDENTIAL_TALK) || (speaks_of(line, "key") && !speaks_of(line, "cache"))
 }
 
 pub(super) fn speaks_of(line: &str, list: &str) -> bool {

@@ -60,7 +60,7 @@ pub(super) fn find(line: &str, spans: &mut Spans) {
             16 if !piece.contains(char::is_lowercase) && speaks_of(line, "pubkey gpg public") => true,
             // Build tools name files after such a hash.
             13..=19 => piece.len() < token.len() && !is_private,
-            40 => (has_commits || has_hashes) && !is_private,
+            40 => (has_commits || has_hashes) && !is_private && !speaks_of(line, "config"),
             _ => has_hashes && !is_private,
         };
         let after_name = token.rsplit_once('=').map_or(token, |(_, value)| value);

@@ -2,9 +2,10 @@
 
 use super::{is_listed, is_masked, leading};
 
-const SWITCHES: &str = "true false null none nil on off yes no 0 1 auto default always never enabled disabled";
+const SWITCHES: &str = "true false null none nil on off yes no 0 1 auto default always never enabled disabled \
+                        string number boolean undefined";
 const BUILD_WORDS: &str = "debug release static shared native linux windows darwin macos latest stable nightly system \
-                           clang ninja production development noninteractive";
+                           clang ninja ed25519 sha256 sha512 aes256 production development noninteractive";
 const ARCHITECTURES: &str = "sm_ compute_ gfx x86 aarch64 amd64 arm riscv ppc wasm c++ gnu++ gcc clang python";
 
 /// Stands in for a value: a variable, a mask or a switch.
@@ -33,13 +34,16 @@ pub(super) fn is_harmless(value: &str) -> bool {
             || is_placeholder(item)
             || is_masked(item)
             || is_version(item)
+            || item.split_once(':').is_some_and(|(_, tag)| item == lower && tag.contains('.') && is_version(tag))
             || is_path(item)
             || is_option(item)
             || (item == lower && item.starts_with('@') && item.contains('/'))
             || is_listed(BUILD_WORDS, &lower)
             || (item == lower && ARCHITECTURES.split(' ').any(|start| item.starts_with(start)))
     };
-    is_placeholder(value) || value.split([' ', ',', ';']).all(|item| is_plain(item) || item.split(':').all(is_version))
+    is_placeholder(value)
+        || value.starts_with("Visual Studio ")
+        || value.split([' ', ',', ';']).all(|item| is_plain(item) || item.split(':').all(is_version))
 }
 
 /// Mixes letters with digits or symbols as passwords do, and as words and most names in code do not.
@@ -69,7 +73,7 @@ pub(super) fn is_path(value: &str) -> bool {
     let has_extension = place.rsplit_once('.').is_some_and(|(stem, extension)| {
         !stem.is_empty()
             && (1..=5).contains(&extension.len())
-            && extension.bytes().all(|byte| byte.is_ascii_lowercase())
+            && (extension.bytes().all(|byte| byte.is_ascii_lowercase()) || is_listed("7z p12 bz2 m4 f90", extension))
     });
     let is_rooted = ["/", "./", "../", "~/", ".\\"].iter().any(|start| value.starts_with(start))
         || matches!(value.get(1..3), Some(":\\" | ":/"));

@@ -1,6 +1,6 @@
 //! Finds the values in assignments, structured text and addresses, and masks those that may be secret.
 
-use super::places::{Place, ends_in_secret};
+use super::places::{Place, ends_in_secret, speaks_of};
 use super::shapes::{is_harmless, is_password_like, is_path, is_placeholder};
 use super::{Mask, Spans, leading, people, span_of, trailing};
 
@@ -65,10 +65,11 @@ fn assignment<'a>(before: &str, after: &'a str) -> Judged<'a> {
     let is_telling = (place == Place::Secret && ends_in_secret(name)) || is_password_like(value);
     let is_code = is_spaced && !is_quoted && !is_telling;
     let is_folder = name.ends_with("PWD") && is_path(value);
+    let names_a_secret = before.ends_with("--secret id");
     // In `a=1;b=2` the second assignment is judged in its turn.
     let own = value.split_once([',', ';']).filter(|(_, rest)| rest.contains('=') && place != Place::Secret);
     let value = own.map_or(value, |(own, _)| own);
-    (!is_code && !is_folder).then(|| (value, judge(place, value)))
+    (!is_code && !is_folder && !names_a_secret).then(|| (value, judge(place, value)))
 }
 
 /// `"name": "value"`, a header, or a line of YAML. Any message has colons, so a bare name must speak of a secret.
@@ -92,6 +93,7 @@ fn field<'a>(before: &str, after: &'a str) -> Judged<'a> {
             let fills_line = before.trim_start().len() == name.len() && !has_quoted_value && !is_placeholder(value);
             Some((if fills_line { rest } else { value }, judge(place, value)))
         }
+        Place::Ambiguous if speaks_of(before, "cache") => None,
         Place::Ambiguous if is_password_like(value) || (name == "pass" && rest == after) => {
             Some((value, judge(place, value)))
         }
