@@ -42,9 +42,7 @@ pub fn brief(out: &mut dyn Write, knowledge: &Knowledge, diagnosis: &Diagnosis) 
     let advice = diagnosis.advice(knowledge, 0);
     let (summary, fix) = advice.split_at(advice.iter().position(|node| matches!(node, Node::Heading(_))).unwrap_or(0));
     let step = first_step(fix.get(1..).unwrap_or_default());
-    // A warning about the fix is never left out.
-    let is_warning = |node: &&Node| matches!(node.children().first(), Some(Node::Strong(_)));
-    let warnings: Vec<Node> = summary.iter().filter(is_warning).cloned().collect();
+    let warnings: Vec<Node> = summary.iter().filter(|node| is_warning(node)).cloned().collect();
     let mut text = Vec::new();
     for opening in [summary, &warnings] {
         text.clear();
@@ -56,9 +54,15 @@ pub fn brief(out: &mut dyn Write, knowledge: &Knowledge, diagnosis: &Diagnosis) 
     if text.is_empty() { Ok(()) } else { writeln!(out, "\n{}", String::from_utf8_lossy(&text).trim_end()) }
 }
 
+/// A warning about the fix is never left out.
+fn is_warning(node: &Node) -> bool {
+    matches!(node, Node::Paragraph(words) if matches!(words.first(), Some(Node::Strong(_))))
+}
+
 /// The first command with the words that introduce it, or else the first thing that the fix says.
 fn first_step(fix: &[Node]) -> Vec<Node> {
     match fix {
+        [warning, rest @ ..] if is_warning(warning) => [vec![warning.clone()], first_step(rest)].concat(),
         [Node::Install(install), ..] | [Node::Paragraph(_), Node::Install(install), ..] => {
             let opening = fix[..1].iter().filter(|node| matches!(node, Node::Paragraph(_))).cloned();
             opening.chain(install.to_nodes().into_iter().take(2)).collect()

@@ -21,13 +21,10 @@ pub fn inert(text: &str) -> String {
     };
     // GitHub's runner obeys `##[command]` anywhere in a line, and `::command::` at its start.
     let guard = |line: &str| {
-        if line.trim_start().strip_prefix("::").is_some_and(|rest| rest.contains("::")) { "\u{200b}" } else { "" }
+        let is_command = line.trim_start().strip_prefix("::").is_some_and(|rest| rest.contains("::"));
+        line.replacen("::", ": :", usize::from(is_command))
     };
-    text.replace(is_obeyed, "\u{fffd}")
-        .replace("##[", "## [")
-        .split_inclusive('\n')
-        .flat_map(|line| [guard(line), line])
-        .collect()
+    text.replace(is_obeyed, "\u{fffd}").replace("##[", "## [").split_inclusive('\n').map(guard).collect()
 }
 
 /// The same, for text that must stay on its line.
@@ -45,6 +42,8 @@ pub fn prose(out: &mut dyn Write, nodes: &[Node], indent: &str) -> io::Result<()
         match &block[0] {
             Node::Heading(text) => writeln!(out, "{indent}{BOLD}{}{BOLD:#}", inert_line(text))?,
             Node::CodeBlock { text, .. } => {
+                let edit = block[0].needed_edit();
+                edit.iter().try_for_each(|edit| writeln!(out, "{indent}{YELLOW}{}{YELLOW:#}", inert_line(edit)))?;
                 inert(text).lines().try_for_each(|line| writeln!(out, "{indent}    {CODE}{line}{CODE:#}"))?;
                 writeln!(out)?;
             }

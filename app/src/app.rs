@@ -58,6 +58,7 @@ pub enum Message {
     Go(Route),
     Search(Query),
     HistoryMoved,
+    DataArrived,
     UpdateReady,
 }
 
@@ -80,7 +81,12 @@ impl Component for App {
         let scope = context.link();
         let link = host.clone().map(|host| Link::new(host, scope.callback(|()| Message::Act(Action::Crashed))));
         let mut app = Self {
-            page: Page { site: site.clone(), root: root.clone(), link },
+            page: Page {
+                site: site.clone(),
+                root: root.clone(),
+                link,
+                is_complete: host.as_ref().is_none_or(Host::is_complete),
+            },
             route: route.clone(),
             state: Rc::default(),
             dispatch: scope.callback(Message::Act),
@@ -93,15 +99,18 @@ impl Component for App {
                 let scope = scope.clone();
                 EventListener::new(&window(), kind, move |_| scope.send_message(message()))
             };
-            app._listeners =
-                vec![on("popstate", || Message::HistoryMoved), on("buildlore-update", || Message::UpdateReady)];
+            app._listeners = vec![
+                on("popstate", || Message::HistoryMoved),
+                on("buildlore-complete", || Message::DataArrived),
+                on("buildlore-update", || Message::UpdateReady),
+            ];
             app._listeners.extend(intake::listen(&scope.callback(Message::Receive)));
             scope.send_message_batch(early.actions.take().into_iter().map(Message::Receive).collect());
         }
         app
     }
 
-    fn update(&mut self, _: &Context<Self>, message: Message) -> bool {
+    fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
         match message {
             Message::Act(action) => self.act(action),
             Message::Receive(action) => {
@@ -111,6 +120,14 @@ impl Component for App {
             Message::Go(route) => self.go(route),
             Message::Search(query) => self.navigate(Route::Browse(query), !matches!(self.route, Route::Browse(_))),
             Message::HistoryMoved => self.route = current_route(&self.page.root),
+            Message::DataArrived => {
+                let Some(Ok(site)) = context.props().host.as_ref().map(Host::site) else { return false };
+                (self.page.site, self.page.is_complete) = (Rc::new(site), true);
+                self.page.link.iter().for_each(Link::restart);
+                if !self.state.was_interrupted {
+                    self.act(Action::Retry);
+                }
+            }
             Message::UpdateReady => self.has_update = true,
         }
         true
@@ -124,6 +141,7 @@ impl Component for App {
             (Route::Diagnose, _) => {
                 html! { <Diagnose page={page.clone()} state={self.state.clone()} dispatch={&self.dispatch} /> }
             }
+            _ if !page.site.knowledge.has_articles() => html! { <p role="status">{ "Loading the entries…" }</p> },
             (Route::Browse(query), _) => views::browse(page, query, &on_search),
             (_, Some(entry)) => views::entry(page, entry),
             (Route::Entry(id), None) => views::not_found(page, id),
@@ -158,6 +176,11 @@ impl Component for App {
 impl App {
     fn act(&mut self, action: Action) {
         let Some(link) = &self.page.link else { return };
+        let dispatch = &self.dispatch;
+        let replies_to = |scan| dispatch.reform(move |reply| Action::Replied { scan, reply });
+        if let Action::Advise(system) = action {
+            link.ask(&Request::Advise { system }, &[], replies_to(self.state.scan));
+        }
         let abandons_scan = matches!(action, Action::Cancel | Action::Crashed);
         let (scan_before, was_slow) = (self.state.scan, self.state.progress > Some(0));
         let state = Rc::make_mut(&mut self.state);
@@ -175,9 +198,7 @@ impl App {
                 .chain(&state.baseline)
                 .map(|input| (input.name.clone(), input.blob.clone()))
                 .unzip();
-            let scan = state.scan;
-            let on_reply = self.dispatch.reform(move |reply| Action::Replied { scan, reply });
-            link.ask(&Request::Scan { names, has_baseline: state.baseline.is_some() }, &blobs, on_reply);
+            link.ask(&Request::Scan { names, has_baseline: state.baseline.is_some() }, &blobs, replies_to(state.scan));
         }
     }
 

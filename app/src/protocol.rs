@@ -1,7 +1,7 @@
 //! What the page and its worker say to each other. A message is an array: these bytes, then any blobs.
 
-use buildlore_engine::Diagnosis;
 use buildlore_engine::draft::Draft;
+use buildlore_engine::{Diagnosis, Node, System};
 use js_sys::{Array, Uint8Array};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use web_sys::Blob;
@@ -13,6 +13,10 @@ pub enum Request {
     Scan {
         names: Vec<String>,
         has_baseline: bool,
+    },
+    /// The logs again, with commands for this system.
+    Advise {
+        system: System,
     },
     Lines {
         log: usize,
@@ -66,6 +70,8 @@ pub struct Scanned {
     pub log: usize,
     pub name: String,
     pub diagnosis: Diagnosis,
+    /// For each finding. Only the worker has the indexes that it is worked out from.
+    pub advice: Vec<Vec<Node>>,
     /// The leading error, without anything private or particular.
     pub search_words: String,
 }

@@ -32,13 +32,17 @@ impl PartialEq for Site {
 }
 
 impl Site {
-    pub fn to_bytes(&self) -> Result<Vec<u8>, postcard::Error> {
-        Ok([postcard::to_stdvec(&self.settings)?, self.knowledge.to_bytes()].concat())
+    /// The settings, rules and titles.
+    pub fn to_core(&self) -> Result<Vec<u8>, postcard::Error> {
+        Ok([postcard::to_stdvec(&self.settings)?, self.knowledge.to_core()].concat())
     }
 
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, postcard::Error> {
-        let (settings, rest) = postcard::take_from_bytes(bytes)?;
-        Ok(Self { settings, knowledge: Knowledge::from_bytes(rest)? })
+    /// `shards` are those that have arrived.
+    pub fn from_parts(core: &[u8], shards: &[&[u8]]) -> Result<Self, postcard::Error> {
+        let (settings, rest) = postcard::take_from_bytes(core)?;
+        let mut knowledge = Knowledge::from_bytes(rest)?;
+        shards.iter().try_for_each(|bytes| knowledge.add_shards(bytes))?;
+        Ok(Self { settings, knowledge })
     }
 
     pub(crate) fn edit_link(&self, entry: &Entry) -> Option<String> {

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use buildlore_engine::System;
 use buildlore_engine::draft::Draft;
 use web_sys::Blob;
 use yew::AttrValue;
@@ -35,13 +36,21 @@ pub struct State {
 }
 
 pub enum Action {
-    Load { text: AttrValue, inputs: Vec<Input> },
+    Load {
+        text: AttrValue,
+        inputs: Vec<Input>,
+    },
     Compare(Option<Input>),
     Retry,
-    Replied { scan: u32, reply: Reply },
+    Replied {
+        scan: u32,
+        reply: Reply,
+    },
     Cancel,
     Crashed,
     Select(usize),
+    /// Only the worker has anything to do.
+    Advise(System),
     Draft(Option<Draft>),
 }
 
@@ -68,6 +77,7 @@ impl State {
             }
             Action::Cancel => self.interrupt("The scan was cancelled."),
             Action::Select(position) => self.selected = position,
+            Action::Advise(_) => {}
             Action::Draft(draft) => self.draft = draft,
         }
     }
@@ -97,7 +107,8 @@ impl State {
 
     fn settle(&mut self, logs: Vec<Scanned>, errors: Vec<String>) {
         self.logs = logs.into_iter().map(Rc::new).collect();
-        (self.errors, self.progress, self.selected, self.answered) = (errors, None, 0, self.scan);
+        self.selected = if self.answered == self.scan { self.selected } else { 0 };
+        (self.errors, self.progress, self.answered) = (errors, None, self.scan);
     }
 }
 

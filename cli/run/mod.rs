@@ -2,6 +2,7 @@
 
 mod command;
 mod lines;
+mod machine;
 #[cfg_attr(unix, path = "unix/mod.rs")]
 #[cfg_attr(not(unix), path = "pipes.rs")]
 mod platform;
@@ -10,6 +11,7 @@ mod recording;
 use std::io::{self, Write};
 use std::process::{ExitCode, ExitStatus};
 use std::sync::mpsc::sync_channel;
+use std::time::SystemTime;
 
 use anyhow::Result;
 use buildlore_engine::Scanner;
@@ -36,7 +38,7 @@ pub fn run(config: Result<Config>, args: &Run) -> Result<ExitCode> {
         Ok((knowledge, config)) => (config, knowledge, None),
         Err(error) => (Config::default(), Config::default().knowledge()?, Some(error)),
     };
-    let invocation = Invocation::new(&args.command);
+    let (invocation, started) = (Invocation::new(&args.command), SystemTime::now());
     let (sender, pieces) = sync_channel(QUEUED_PIECES);
     let (ended, recorded) = std::thread::scope(|scope| {
         let recorder = scope.spawn(|| Recording::of(pieces, Scanner::new(&knowledge).known_to_have_failed()));
@@ -57,18 +59,20 @@ pub fn run(config: Result<Config>, args: &Run) -> Result<ExitCode> {
         terminal::complain(&format!("cannot write the output of `{}`: {error}", invocation.name()));
     }
     if let Some(recording) = recorded.ok().filter(|_| platform::is_failure(status)) {
-        let (diagnosis, log) = recording.finish();
+        let (mut diagnosis, log) = recording.finish();
+        machine::consult(&knowledge, &mut diagnosis);
         let kept = match log {
             Ok(path) => format!("The log is in {}", path.display()),
             Err(error) => format!("The log could not be kept: {error}"),
         };
         let _ = writeln!(out, "\n{DIM}{}{DIM:#}", inert_line(&kept));
         let printer = Printer { knowledge: &knowledge, config: &config, options: &args.output };
-        let _ = printer.print(
-            &mut out,
-            &Heading::shown(&format!("buildlore: {} ({status})", invocation.name())),
-            &diagnosis,
-        );
+        let (name, diagnosis) = match machine::config_log(&knowledge, &diagnosis, started) {
+            Some((path, deeper)) => (format!(", as {} tells", path.display()), deeper),
+            None => (String::new(), diagnosis),
+        };
+        let heading = format!("buildlore: {} ({status}){name}", invocation.name());
+        let _ = printer.print(&mut out, &Heading::shown(&heading), &diagnosis);
     }
     Ok(if status.success() && write_error.is_some() { ExitCode::FAILURE } else { platform::end_like(status) })
 }

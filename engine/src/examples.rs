@@ -5,7 +5,12 @@ use crate::{Entry, Example, Finding, Knowledge, Role, diagnose};
 /// Why `log` does not rank `entry` first, if it does not.
 pub fn check_leads(knowledge: &Knowledge, entry: &Entry, log: &str) -> Result<(), String> {
     let findings = diagnose(knowledge, log.as_bytes()).findings;
-    let is_ours = |finding: &Finding| finding.entry.as_ref() == Some(&entry.id) && finding.role == entry.role;
+    // An index may know more of an example than its entry does.
+    let refines = |other: &Entry| other.infers.is_some() && other.replaces.contains(&entry.id);
+    let is_ours = |finding: &Finding| {
+        let found = finding.entry.as_ref().and_then(|id| knowledge.entry(id));
+        found.is_some_and(|found| found.id == entry.id || refines(found)) && finding.role == entry.role
+    };
     // A decoy never leads, so it only has to be named.
     if findings.iter().take(if entry.role == Role::Harmless { usize::MAX } else { 1 }).any(is_ours) {
         return Ok(());

@@ -36,12 +36,13 @@ pub mod examples;
 mod input;
 mod knowledge;
 mod matching;
+pub mod order;
 mod redact;
 pub mod report;
 pub mod search;
 mod text;
 
-pub use advice::{Condition, Inference, Install, Lookup, Situation};
+pub use advice::{Condition, DERIVED_NAMES, Inference, Install, Lookup, Situation};
 pub use diagnosis::*;
 pub use input::{InputError, Log, MAX_TEXT_BYTES, Pipe, Skipped, Source, read_logs};
 pub use knowledge::*;

@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 
 use buildlore_engine::draft::UNFILLED;
 use buildlore_engine::examples::check_example;
-use buildlore_engine::{Entry, Knowledge, Lookup, Node, Role, Sign, clean_text, find_secret, placeholders};
+use buildlore_engine::{
+    DERIVED_NAMES, Entry, Fact, Knowledge, Lookup, Node, Role, Sign, clean_text, find_secret, placeholders,
+};
 
 use crate::problem::did_you_mean;
 use crate::prose::is_safe_url;
@@ -244,11 +246,9 @@ impl<'a> Review<'a> {
     fn captures(&mut self) {
         let entry = self.entry();
         let mut defined: Vec<&str> = entry.rule.all_patterns().flat_map(|pattern| pattern.capture_names()).collect();
-        defined.extend(
-            ["dependency", "dependency_version"].iter().chain(entry.infers.iter().flat_map(|infers| infers.provides())),
-        );
+        defined.extend(DERIVED_NAMES.iter().chain(entry.infers.iter().flat_map(|infers| infers.provides())));
         let mut subjects = Vec::new();
-        let mut used: Vec<String> = entry.looks_up.clone();
+        let mut used: Vec<String> = entry.looks_up.iter().map(|(_, name)| name.clone()).collect();
         let mut deletes = None;
         let advice = Node::Item([vec![Node::Text(entry.title.clone())], entry.article.get().advice()].concat());
         advice.walk(&mut |node| {
@@ -268,8 +268,7 @@ impl<'a> Review<'a> {
             self.report(&format!("{name}}}}}"), format!("no pattern captures `{name}`"), remedy);
         }
         let facts = self.knowledge.signals().iter().filter(|signal| signal.sign == Sign::Fact);
-        let facts: Vec<String> =
-            facts.map(|signal| signal.title.replace(|c: char| !c.is_ascii_alphanumeric(), "").to_lowercase()).collect();
+        let facts: Vec<String> = facts.map(|signal| Fact::key(&signal.title)).collect();
         let known = || {
             facts
                 .iter()

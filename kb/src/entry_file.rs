@@ -103,7 +103,9 @@ impl EntryFile {
             path: String::new(),
         };
         let folder = relative.parent().and_then(Path::file_name).filter(|&name| name != "entries");
-        let captured = |lookup: &Lookup| if let Lookup::Captured(_, name) = lookup { Some(name.clone()) } else { None };
+        let captured = |lookup: &Lookup| {
+            if let Lookup::Captured(kind, name) = lookup { Some((*kind, name.clone())) } else { None }
+        };
         let entry = Entry {
             id: file.path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
             area: folder.map_or("other".into(), |name| name.to_string_lossy().into_owned()),

@@ -83,8 +83,9 @@ impl FrontMatter {
             ));
         }
         let searchable = |source: &str| Pattern::new(source)?.searchable();
+        let sought = |source: &str| if front.infers.is_some() { Pattern::new(source) } else { searchable(source) };
         let rule = Rule {
-            patterns: file.patterns(offset, &front.patterns, searchable, problems),
+            patterns: file.patterns(offset, &front.patterns, sought, problems),
             requires: file.patterns(offset, &front.requires, searchable, problems),
             given: file.patterns(offset, &front.given, searchable, problems),
             unless: file.patterns(offset, &front.unless, searchable, problems),

@@ -22,6 +22,8 @@ struct Row {
     alpine: Option<String>,
     brew: Option<String>,
     conda: Option<String>,
+    msys2: Option<String>,
+    vcpkg: Option<String>,
     note: Option<String>,
 }
 
@@ -47,6 +49,8 @@ pub(crate) fn parse(file: &SourceFile, problems: &mut Vec<Problem>) -> Vec<Packa
             (System::Alpine, row.alpine),
             (System::Brew, row.brew),
             (System::Conda, row.conda),
+            (System::Msys2, row.msys2),
+            (System::Vcpkg, row.vcpkg),
         ];
         let listed: Vec<(System, String)> =
             systems.into_iter().filter_map(|(system, names)| Some((system, names?))).collect();

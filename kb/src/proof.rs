@@ -83,7 +83,12 @@ impl Reproduction {
     /// The tool that the record names, if the record is of these very scripts and patterns.
     pub fn proven_with(&self) -> Option<String> {
         let record: Record = SourceFile::read(&self.record).ok()?.parse_toml().ok()?;
-        (record.hash == self.hash).then_some(record.tool)
+        // Many tools print a bare number for their version.
+        let is_bare = record.tool.trim_start_matches('v').starts_with(char::is_numeric);
+        let mut words = self.needs.version.split(' ').filter(|word| !word.contains('=') && *word != "npx");
+        let program = words.next().and_then(|path| path.trim_matches('"').rsplit('/').next()).filter(|_| is_bare);
+        let tool = program.map_or(record.tool.clone(), |program| format!("{program} {}", record.tool));
+        (record.hash == self.hash).then_some(tool)
     }
 
     pub fn record(&self, tool: &str) -> std::io::Result<()> {

@@ -73,12 +73,13 @@ pub(crate) fn is_safe_url(url: &str) -> bool {
         && !url.contains("{{")
 }
 
-/// Gives each conditional paragraph the commands that follow it.
+/// Gives each conditional paragraph the code blocks that follow it, or the lookup straight after it.
 pub(crate) fn with_branches(blocks: impl Iterator<Item = Node>) -> Vec<Node> {
     let mut nodes: Vec<Node> = Vec::new();
     for block in blocks {
         match (nodes.last_mut(), block) {
-            (Some(Node::When(_, branch)), block @ (Node::CodeBlock { .. } | Node::Lookup(_))) => branch.push(block),
+            (Some(Node::When(_, branch)), block @ Node::CodeBlock { .. }) => branch.push(block),
+            (Some(Node::When(_, branch)), block @ Node::Lookup(_)) if branch.len() == 1 => branch.push(block),
             (_, block) => nodes.push(block),
         }
     }
@@ -100,8 +101,10 @@ fn close(tag: Tag, mut children: Vec<Node>) -> Result<Node, Refusal> {
     };
     let parsed =
         opening["{{if ".len()..].split_once("}}").and_then(|(test, rest)| Some((Condition::parse(test)?, rest)));
-    let (condition, rest) = parsed
-        .ok_or(("this condition cannot be read".to_owned(), "write it as `{{if cuda >= 13}}`, with =, !=, >= or <"))?;
+    let (condition, rest) = parsed.ok_or((
+        "this condition cannot be read".to_owned(),
+        "write it as `{{if cuda >= 13}}`, with =, !=, >= or <, and `\\*` for a star",
+    ))?;
     *opening = rest.trim_start().to_owned();
     Ok(Node::When(condition, vec![plain(tag, children)?]))
 }

@@ -71,7 +71,9 @@ fn fail_and_fix(
         return failed("the setup script failed", log);
     }
     let (status, version) = shell.run(&reproduction.needs.version)?;
-    let tool = version.lines().find(|line| line.contains(|c: char| c.is_ascii_digit())).filter(|_| status == Some(0));
+    let numbered = || version.lines().filter(|line| line.contains(|c: char| c.is_ascii_digit()));
+    // nvcc gives the year of its copyright, and the day that it was built, before its version.
+    let tool = numbered().find(|line| line.contains('.')).or(numbered().next()).filter(|_| status == Some(0));
     let Some(tool) = tool.map(describe_tool) else {
         return failed("the `version` command printed no version", version);
     };

@@ -21,12 +21,14 @@
     if (!response.ok) throw new Error(`${address}: ${response.status}`);
     return response;
   };
+  /** @param {string} address */
+  const bytes = (address) => load(address).then((response) => response.arrayBuffer());
 
   try {
     // All of this stays in memory, so a worker can be restarted after a new deployment has removed these files.
-    const [packed, module] = await Promise.all([
-      load(ASSETS.data).then((response) => response.arrayBuffer()),
-      load(ASSETS.worker).then((response) => response.arrayBuffer()).then(WebAssembly.compile),
+    const [core, module] = await Promise.all([
+      bytes(ASSETS.core),
+      bytes(ASSETS.worker).then(WebAssembly.compile),
       wasm_bindgen({ module_or_path: load(ASSETS.page) }),
     ]);
     // A worker from a blob inherits the page's content security policy; one from an address would not.
@@ -37,15 +39,34 @@
       worker.postMessage({ module, ...content });
       return worker;
     };
-    const { data } = await new Promise((onmessage, onerror) => Object.assign(spawn({ packed }), { onmessage, onerror }));
-    const startWorker = () => spawn({ data });
+    /** @param {ArrayBuffer[]} parts @returns {Promise<Uint8Array>} */
+    const unpack = async (parts) => {
+      const packed = await new Blob(parts).arrayBuffer();
+      return (await new Promise((onmessage, onerror) => Object.assign(spawn({ packed }), { onmessage, onerror }))).data;
+    };
+    /** @param {string[]} addresses */
+    const shards = (addresses) => Promise.all(addresses.map(bytes)).then(unpack);
+
+    /** @type {Uint8Array} */
+    const none = new Uint8Array();
+    const data = { core: await unpack([core]), articles: none, indexes: none };
+    const host = { container, root, ...data, isComplete: false, startWorker: () => spawn({ data }) };
+    // Everyone fetches every shard, in one order, so that no request tells the server what failed.
+    const [articles, indexes] = [shards(ASSETS.articles), shards(ASSETS.indexes)];
+    // The app would blank a page that it cannot draw yet.
+    if (!container.querySelector("textarea")) host.articles = await articles;
     early.abort();
-    wasm_bindgen.start({ container, root, data, dropped, startWorker });
+    wasm_bindgen.start(Object.assign(host, { dropped }));
     document.documentElement.classList.add("started");
+
+    [data.articles, data.indexes] = await Promise.all([articles, indexes]);
+    Object.assign(host, { articles: data.articles, isComplete: true });
+    dispatchEvent(new Event("buildlore-complete"));
+    document.documentElement.classList.add("complete");
   } catch (error) {
     const notice = Object.assign(document.createElement("p"), { className: "notice problem", role: "alert" });
     notice.textContent = `The diagnosis could not be loaded (${error}). Copy anything that you pasted, then reload.`;
-    container.prepend(notice);
+    container.before(notice);
     return;
   }
 

@@ -7,8 +7,16 @@ const cacheName = prefix + RELEASE.version;
 const PATIENCE_MS = 2500;
 
 worker.addEventListener("install", (event) => {
-  const requests = RELEASE.files.map((file) => new Request(file, { cache: "no-cache" }));
-  event.waitUntil(caches.open(cacheName).then((cache) => cache.addAll(requests)).then(() => worker.skipWaiting()));
+  event.waitUntil((async () => {
+    const cache = await caches.open(cacheName);
+    await Promise.all(RELEASE.files.map(async (file) => {
+      // An asset's address changes with its content, so a copy from an earlier release or this visit will do.
+      const isAsset = file.startsWith("assets/");
+      const kept = isAsset && await caches.match(file, { ignoreVary: true });
+      await (kept ? cache.put(file, kept) : cache.add(new Request(file, { cache: isAsset ? "default" : "no-cache" })));
+    }));
+    await worker.skipWaiting();
+  })());
 });
 
 // An open tab holds its whole app in memory, so it needs nothing from the caches that are deleted here.

@@ -9,7 +9,7 @@ self.onmessage = async ({ data: { module, data, packed } }) => {
       self.postMessage(wasm_bindgen.unpack(new Uint8Array(packed)));
       return self.close();
     }
-    const handle = wasm_bindgen.start(data);
+    const handle = wasm_bindgen.start(data.core, data.articles, data.indexes);
     self.onmessage = (event) => handle(event.data);
     waiting.forEach((message) => handle(message));
   } catch (error) {

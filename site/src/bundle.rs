@@ -1,8 +1,11 @@
-//! The scripts, wasm and data that every page shares, in a folder named after their content.
+//! The scripts, wasm and data that every page shares. Each lies in a folder named after its content, so a visitor
+//! fetches again only what an edit has changed.
 
+use std::borrow::Cow;
 use std::io::Write;
 use std::path::Path;
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Context, Result};
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -10,7 +13,7 @@ use lzma_rust2::{LzipOptions, LzipWriter};
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
-use crate::Files;
+use crate::{Files, Site};
 
 pub const STYLE: &str = include_str!("../assets/style.css");
 pub const ICON: &str = include_str!("../assets/icon.svg");
@@ -18,10 +21,6 @@ const LOADER: &str = include_str!("../assets/loader.js");
 const WORKER_BOOT: &str = include_str!("../assets/worker-boot.js");
 const SERVICE_WORKER: &str = include_str!("../assets/service-worker.js");
 
-pub const PAGE_WASM: &str = "page.wasm";
-pub const WORKER_WASM: &str = "worker.wasm";
-/// Compressed here with lzip, which makes it a fifth smaller than the gzip that hosts offer.
-pub const DATA: &str = "knowledge.bin";
 pub const LICENSES: &str = "licenses.txt";
 
 /// What Trunk compiles, and the licences of the code in it.
@@ -52,66 +51,112 @@ impl WebApp {
     }
 }
 
+/// One file of the bundle.
+pub struct Asset<'a> {
+    pub path: String,
+    content: Cow<'a, [u8]>,
+    compressed: OnceLock<Vec<u8>>,
+}
+
+impl<'a> Asset<'a> {
+    fn new(name: &str, content: impl Into<Cow<'a, [u8]>>) -> Self {
+        let content = content.into();
+        Self { path: hashed_path(name, &content), content, compressed: OnceLock::new() }
+    }
+
+    /// Data is compressed here with lzip, which makes it a fifth smaller than the gzip that hosts offer.
+    fn bytes(&self) -> &[u8] {
+        let compress = || {
+            let mut writer = LzipWriter::new(Vec::new(), LzipOptions::with_preset(5));
+            writer.write_all(&self.content).and_then(|()| writer.finish()).expect("writing to memory cannot fail")
+        };
+        if self.path.ends_with(".bin") { self.compressed.get_or_init(compress) } else { &self.content }
+    }
+}
+
 pub struct Bundle<'a> {
     app: &'a WebApp,
-    site_bytes: Vec<u8>,
-    compressed: OnceLock<Vec<u8>>,
-    version: String,
+    pub style: Asset<'a>,
+    pub icon: Asset<'a>,
+    pub page: Asset<'a>,
+    worker: Asset<'a>,
+    /// All the data that a verdict needs.
+    pub core: Asset<'a>,
+    articles: Vec<Asset<'a>>,
+    indexes: Vec<Asset<'a>>,
+    pub script_path: String,
+    next_to_compress: AtomicUsize,
 }
 
 impl<'a> Bundle<'a> {
-    pub fn new(site_bytes: Vec<u8>, app: &'a WebApp) -> Self {
-        let texts = [&app.page_glue, &app.worker_glue, LOADER, WORKER_BOOT, STYLE, ICON].map(str::as_bytes);
-        let parts = texts.into_iter().chain([&app.page_wasm[..], &app.worker_wasm, &site_bytes]);
-        let version = format!("{:x}", parts.fold(Sha256::new(), Digest::chain_update).finalize())[..12].to_owned();
-        Self { app, site_bytes, compressed: OnceLock::new(), version }
+    pub fn new(site: &Site, app: &'a WebApp) -> Result<Self> {
+        let shards = |name, shards: Vec<Vec<u8>>| shards.into_iter().map(|shard| Asset::new(name, shard)).collect();
+        let mut bundle = Self {
+            app,
+            style: Asset::new("style.css", STYLE.as_bytes()),
+            icon: Asset::new("icon.svg", ICON.as_bytes()),
+            page: Asset::new("page.wasm", &app.page_wasm),
+            worker: Asset::new("worker.wasm", &app.worker_wasm),
+            core: Asset::new("rules.bin", site.to_core()?),
+            articles: shards("articles.bin", site.knowledge.to_article_shards()),
+            indexes: shards("index.bin", site.knowledge.to_index_shards()),
+            script_path: String::new(),
+            next_to_compress: AtomicUsize::new(0),
+        };
+        // The script's address is the site's version, so it stands for the style and the icon too.
+        let version = [&bundle.hosted_script(), STYLE, ICON].concat();
+        bundle.script_path = hashed_path("app.js", version.as_bytes());
+        Ok(bundle)
     }
 
-    /// Slow the first time, and not needed for the pages, so it can be started beside them.
-    pub fn data(&self) -> &[u8] {
-        self.compressed.get_or_init(|| {
-            let mut writer = LzipWriter::new(Vec::new(), LzipOptions::with_preset(5));
-            writer.write_all(&self.site_bytes).and_then(|()| writer.finish()).expect("writing to memory cannot fail")
-        })
-    }
-
-    pub fn path(&self, name: &str) -> String {
-        format!("assets/{}/{name}", self.version)
+    /// Slow, and not needed for the pages, so threads can share it beside them.
+    pub fn compress(&self) {
+        while let Some(asset) = self.assets().nth(self.next_to_compress.fetch_add(1, Ordering::Relaxed)) {
+            asset.bytes();
+        }
     }
 
     pub fn hosted_files(&self) -> Files {
-        let files = [
-            ("app.js", self.script(|name, _| name.to_owned()).into_bytes()),
-            ("style.css", STYLE.into()),
-            ("icon.svg", ICON.into()),
-            (PAGE_WASM, self.app.page_wasm.clone()),
-            (WORKER_WASM, self.app.worker_wasm.clone()),
-            (DATA, self.data().to_vec()),
-        ];
-        files.into_iter().map(|(name, bytes)| (self.path(name), bytes)).collect()
+        let assets = self.assets().map(|asset| (asset.path.clone(), asset.bytes().to_vec()));
+        assets.chain([(self.script_path.clone(), self.hosted_script().into_bytes())]).collect()
     }
 
     pub fn inline_script(&self) -> String {
-        self.script(|name, bytes| data_url(if name == DATA { "application/lzip" } else { "application/wasm" }, bytes))
+        let media_type = |asset: &Asset| if asset.path.ends_with(".wasm") { "wasm" } else { "lzip" };
+        self.script(|asset| data_url(&format!("application/{}", media_type(asset)), asset.bytes()))
     }
 
     pub fn service_worker(&self, shell: &str) -> String {
-        let files: Vec<String> = self.hosted_files().into_keys().chain(["manifest.webmanifest".to_owned()]).collect();
-        format!(
-            "const RELEASE = {};\n{SERVICE_WORKER}",
-            json!({"version": self.version, "files": files, "shell": shell})
-        )
+        let paths = self.assets().map(|asset| asset.path.as_str());
+        let files: Vec<&str> = paths.chain([&self.script_path, "manifest.webmanifest"]).collect();
+        let release = json!({"version": self.script_path, "files": files, "shell": shell});
+        format!("const RELEASE = {release};\n{SERVICE_WORKER}")
     }
 
-    fn script(&self, address: impl Fn(&str, &[u8]) -> String) -> String {
+    fn assets(&self) -> impl Iterator<Item = &Asset<'a>> {
+        let first = [&self.style, &self.icon, &self.page, &self.worker, &self.core];
+        first.into_iter().chain(&self.indexes).chain(&self.articles)
+    }
+
+    fn hosted_script(&self) -> String {
+        self.script(|asset| format!("../../{}", asset.path))
+    }
+
+    fn script(&self, address: impl Fn(&Asset) -> String) -> String {
         let assets = json!({
-            "page": address(PAGE_WASM, &self.app.page_wasm),
-            "worker": address(WORKER_WASM, &self.app.worker_wasm),
-            "data": address(DATA, self.data()),
+            "page": address(&self.page),
+            "worker": address(&self.worker),
+            "core": address(&self.core),
+            "articles": self.articles.iter().map(&address).collect::<Vec<_>>(),
+            "indexes": self.indexes.iter().map(&address).collect::<Vec<_>>(),
             "workerScript": format!("{}\n{WORKER_BOOT}", self.app.worker_glue),
         });
         format!("const ASSETS = {assets};\n{}\n{LOADER}", self.app.page_glue)
     }
+}
+
+fn hashed_path(name: &str, content: &[u8]) -> String {
+    format!("assets/{:.12x}/{name}", Sha256::digest(content))
 }
 
 pub fn data_url(media_type: &str, bytes: &[u8]) -> String {

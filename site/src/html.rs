@@ -7,7 +7,7 @@ use buildlore_engine::{Captures, Entry, plain_text};
 use html_escape::encode_double_quoted_attribute as escape;
 
 use crate::Site;
-use crate::bundle::{Bundle, DATA, ICON, PAGE_WASM, STYLE, data_url, policy_hash};
+use crate::bundle::{Bundle, ICON, STYLE, data_url, policy_hash};
 
 const DESCRIPTION: &str = "Paste a failed build's log and get the real cause and its fix. It runs in your browser, so the log never leaves your machine.";
 /// The worker starts from a blob, so that this policy binds it too.
@@ -46,24 +46,26 @@ impl Pages<'_> {
     }
 
     fn hosted_head(&self, root: &Root, route: &Route) -> String {
-        let asset = |name: &str| escape(&format!("{}{}", root.0, self.bundle.path(name))).into_owned();
+        let asset = |path: &str| escape(&format!("{}{path}", root.0)).into_owned();
+        let Bundle { style, icon, page, core, script_path, .. } = self.bundle;
         let base_url = self.site.settings.base_url.clone().filter(|_| *route != Route::NotFound);
         let canonical =
             base_url.map(|url| format!("\n<link rel=\"canonical\" href=\"{}\">", escape(&Root(url).href(route))));
         // Someone who came to read an entry should not wait behind the app.
-        let preload = |name| format!("\n<link rel=\"preload\" as=\"fetch\" crossorigin href=\"{}\">", asset(name));
-        let preloads = if *route == Route::Diagnose { preload(PAGE_WASM) + &preload(DATA) } else { String::new() };
+        let preload = |path| format!("\n<link rel=\"preload\" as=\"fetch\" crossorigin href=\"{}\">", asset(path));
+        let preloads =
+            if *route == Route::Diagnose { preload(&page.path) + &preload(&core.path) } else { String::new() };
         format!(
             r#"<meta http-equiv="Content-Security-Policy" content="{POLICY}; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; img-src 'self'; connect-src 'self'; manifest-src 'self'">
 <link rel="stylesheet" href="{}">
 <link rel="icon" href="{}">
 <link rel="manifest" href="{}manifest.webmanifest">{}{preloads}
 <script defer src="{}"></script>"#,
-            asset("style.css"),
-            asset("icon.svg"),
+            asset(&style.path),
+            asset(&icon.path),
             escape(&root.0),
             canonical.unwrap_or_default(),
-            asset("app.js"),
+            asset(script_path),
         )
     }
 

@@ -26,7 +26,7 @@ pub type Files = BTreeMap<String, Vec<u8>>;
 
 pub fn build(site: Site, app: &WebApp) -> Result<Files> {
     let site = Rc::new(site);
-    let bundle = Bundle::new(site.to_bytes()?, app);
+    let bundle = Bundle::new(&site, app)?;
     let pages = Pages { site: &site, bundle: &bundle };
     let mut files = Files::new();
 
@@ -36,7 +36,8 @@ pub fn build(site: Site, app: &WebApp) -> Result<Files> {
     let path = |route: &Route| Root(String::new()).href(route);
     let mut add = |name: &str, text: String| files.insert(name.to_owned(), text.into_bytes());
     std::thread::scope(|scope| {
-        scope.spawn(|| bundle.data());
+        let threads = std::thread::available_parallelism().map_or(1, usize::from);
+        (0..threads).for_each(|_| drop(scope.spawn(|| bundle.compress())));
         for route in &routes {
             let depth = path(route).matches('/').count();
             let root = Root(if depth == 0 { "./".to_owned() } else { "../".repeat(depth) });
@@ -53,7 +54,7 @@ pub fn build(site: Site, app: &WebApp) -> Result<Files> {
     // Outside the bundle, so that no visitor downloads it unasked.
     add(LICENSES, app.licenses.clone());
     add("entries.json", data::entries_json(&site.knowledge));
-    add("manifest.webmanifest", data::manifest(&site.settings, &bundle.path("icon.svg")));
+    add("manifest.webmanifest", data::manifest(&site.settings, &bundle.icon.path));
     add("sitemap.xml", data::sitemap(&site.settings, routes.iter().map(path)));
     add("sw.js", bundle.service_worker(&pages.offline_shell()));
     add(".nojekyll", String::new());

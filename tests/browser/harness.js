@@ -68,9 +68,9 @@ export function sandbox() {
   };
 }
 
-/** Waits until the app has taken over the pre-rendered page. @param {import("playwright-core").Page} page */
+/** Waits until the app has taken over the pre-rendered page, and has all its data. @param {import("playwright-core").Page} page */
 export function started(page) {
-  return page.waitForSelector("html.started", { state: "attached" });
+  return page.waitForSelector("html.complete", { state: "attached" });
 }
 
 /** @param {import("playwright-core").Page} page @param {string} text */

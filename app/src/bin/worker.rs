@@ -1,5 +1,6 @@
 use std::io::Read;
 
+use buildlore_app::Site;
 use buildlore_app::worker::Worker;
 use wasm_bindgen::prelude::*;
 
@@ -7,8 +8,8 @@ fn main() {}
 
 /// Returns the handler for the page's messages. The worker's boot script calls it once.
 #[wasm_bindgen]
-pub fn start(data: &[u8]) -> Result<JsValue, JsError> {
-    let mut worker = Worker::new(data)?;
+pub fn start(core: &[u8], articles: &[u8], indexes: &[u8]) -> Result<JsValue, JsError> {
+    let mut worker = Worker::new(Site::from_parts(core, &[articles, indexes])?.knowledge);
     Ok(Closure::<dyn FnMut(js_sys::Array)>::new(move |message| worker.handle(&message)).into_js_value())
 }
 

@@ -67,6 +67,12 @@ impl Link {
         inner.running.take().inspect(|(worker, _)| worker.terminate());
     }
 
+    /// Replaces the worker by one that has all the data that is here now.
+    pub fn restart(&self) {
+        self.stop();
+        self.worker();
+    }
+
     fn worker(&self) -> Worker {
         let mut inner = self.0.borrow_mut();
         let Inner { host, running, .. } = &mut *inner;

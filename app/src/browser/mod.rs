@@ -9,6 +9,7 @@ use web_sys::{Blob, Element, Event, FileList, HtmlAnchorElement, HtmlElement, Ur
 
 pub use link::Link;
 
+use crate::Site;
 use crate::state::Input;
 
 #[wasm_bindgen]
@@ -18,7 +19,13 @@ extern "C" {
     pub type Host;
 
     #[wasm_bindgen(method, getter)]
-    pub fn data(this: &Host) -> Uint8Array;
+    fn core(this: &Host) -> Uint8Array;
+    /// Empty until they have arrived.
+    #[wasm_bindgen(method, getter)]
+    fn articles(this: &Host) -> Uint8Array;
+    /// The worker's indexes have arrived too.
+    #[wasm_bindgen(method, getter, js_name = isComplete)]
+    pub(crate) fn is_complete(this: &Host) -> bool;
     #[wasm_bindgen(method, getter)]
     pub fn container(this: &Host) -> Element;
     #[wasm_bindgen(method, getter)]
@@ -28,6 +35,12 @@ extern "C" {
     pub(crate) fn dropped(this: &Host) -> Option<FileList>;
     #[wasm_bindgen(method, js_name = startWorker)]
     pub(crate) fn start_worker(this: &Host) -> web_sys::Worker;
+}
+
+impl Host {
+    pub fn site(&self) -> Result<Site, postcard::Error> {
+        Site::from_parts(&self.core().to_vec(), &[&self.articles().to_vec()])
+    }
 }
 
 pub fn window() -> Window {

@@ -3,12 +3,14 @@
 use std::rc::Rc;
 
 use buildlore_engine::search::nearest;
-use buildlore_engine::{Evidence, Finding, Node, Role, Sections, Verdict};
+use buildlore_engine::{Evidence, Finding, Node, Role, Sections, System, Verdict};
 use yew::prelude::*;
 
 use super::report::Report;
+use crate::browser::value_of;
 use crate::protocol::Scanned;
 use crate::site::with_query;
+use crate::state::Action;
 use crate::views::{Page, basis, counted, external, keyed, prose, result_list, text_with_code};
 
 const WEB_SEARCH: &str = "https://duckduckgo.com/";
@@ -17,16 +19,25 @@ struct Answer<'a> {
     page: &'a Page,
     shown: &'a Scanned,
     on_jump: &'a Callback<u64>,
+    dispatch: &'a Callback<Action>,
 }
 
-pub fn answer(page: &Page, shown: &Rc<Scanned>, on_jump: &Callback<u64>, on_draft: &Callback<(u64, u64)>) -> Html {
-    let (view, diagnosis) = (Answer { page, shown, on_jump }, &shown.diagnosis);
+pub fn answer(
+    page: &Page,
+    shown: &Rc<Scanned>,
+    on_jump: &Callback<u64>,
+    on_draft: &Callback<(u64, u64)>,
+    dispatch: &Callback<Action>,
+) -> Html {
+    // An index may yet explain an unknown failure.
+    let is_final = page.is_complete || shown.diagnosis.verdict != Verdict::Unknown;
+    let (view, diagnosis) = (Answer { page, shown, on_jump, dispatch }, &shown.diagnosis);
     let (Sections { lesser, .. }, causes) = (diagnosis.sections(1), diagnosis.with_role(Role::Cause).count());
     let facts = diagnosis.environment.iter().map(|fact| html! { <li>{ &fact.name }{ " " }<b>{ &fact.value }</b></li> });
     html! {
-        <section class="answer" data-verdict={diagnosis.verdict.name()} aria-label="Diagnosis">
+        <section class="answer" data-verdict={is_final.then_some(diagnosis.verdict.name())} aria-label="Diagnosis">
             <p class={classes!("verdict", diagnosis.verdict.name())}>
-                { diagnosis.headline() }
+                { if is_final { diagnosis.headline() } else { "A failure, which is still being looked up" } }
                 if causes > 1 { { format!(" · 1 of {causes} causes") } }
             </p>
             if let Some(hint) = &diagnosis.hint { <p>{ text_with_code(hint) }</p> }
@@ -38,7 +49,7 @@ pub fn answer(page: &Page, shown: &Rc<Scanned>, on_jump: &Callback<u64>, on_draf
                     <h2>{ &lead.title }</h2>
                     { view.details(lead) }
                 </article>
-                if diagnosis.verdict == Verdict::Unknown && lead.role == Role::Cause { { view.next_steps(lead, on_draft) } }
+                if is_final && diagnosis.verdict == Verdict::Unknown && lead.role == Role::Cause { { view.next_steps(lead, on_draft) } }
             }
             if !diagnosis.changes.is_empty() {
                 <h2 class="section">{ "Changed since the good log" }</h2>
@@ -60,7 +71,8 @@ impl Answer<'_> {
     fn details(&self, finding: &Finding) -> Html {
         let site = &self.page.site;
         let entry = finding.entry.as_ref().and_then(|id| site.knowledge.entry(id));
-        let advice = entry.map(|entry| site.knowledge.advice(entry, Default::default())).unwrap_or_default();
+        let index = self.shown.diagnosis.findings.iter().position(|other| std::ptr::eq(other, finding)).unwrap_or(0);
+        let advice = &self.shown.advice[index];
         let (summary, sections) =
             advice.split_at(advice.iter().position(|node| matches!(node, Node::Heading(_))).unwrap_or(0));
         let reasons = finding.reasons.iter().map(|why| html! { <li>{ why.describe() }</li> });
@@ -73,8 +85,10 @@ impl Answer<'_> {
                     if finding.count > 1 { <p class="quiet">{ "Seen " }{ counted(finding.count, "time", "times") }</p> }
                 </div>
                 { prose(sections, 3) }
+                if !self.page.is_complete { <p class="quiet" role="status">{ "Loading the advice…" }</p> }
+                else if index == 0 && entry.is_some_and(|entry| entry.article.get().depends_on_system()) { { self.system_choice() } }
                 <div class="actions">
-                    if let Some(entry) = entry {
+                    if let Some(entry) = entry.filter(|_| self.page.is_complete) {
                         { basis(entry.article.get()) }
                         <a href={self.page.entry_href(&entry.id)}>{ "Open the entry" }</a>
                     }
@@ -82,6 +96,23 @@ impl Answer<'_> {
                     <details class="why"><summary>{ "Why this rank" }</summary><ul>{ keyed(reasons) }</ul></details>
                 </div>
             </>
+        }
+    }
+
+    fn system_choice(&self) -> Html {
+        let shown = self.shown.diagnosis.system;
+        let option = |system: System| html! { <option value={system.key()} selected={shown == Some(system)}>{ system.label() }</option> };
+        let onchange = self.dispatch.filter_reform(|event: Event| {
+            System::ALL.into_iter().find(|system| system.key() == value_of(&event)).map(Action::Advise)
+        });
+        html! {
+            <label class="system quiet">
+                { "Commands for " }
+                <select onchange={move |event| _ = onchange.emit(event)}>
+                    <option hidden=true selected={shown.is_none()}>{ "any system" }</option>
+                    { keyed(System::ALL.map(option)) }
+                </select>
+            </label>
         }
     }
 

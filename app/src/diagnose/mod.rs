@@ -89,7 +89,7 @@ fn Workspace(WorkspaceProps { page, state, shown, dispatch }: &WorkspaceProps) -
                 if let Some(draft) = &state.draft {
                     <Editor page={page.clone()} shown={shown.clone()} draft={draft.clone()} on_change={dispatch.reform(Action::Draft)} />
                 }
-                { answer(page, shown, &on_jump, &on_draft) }
+                { answer(page, shown, &on_jump, &on_draft, dispatch) }
             </div>
             <div class="side">
                 <Viewer key={format!("{}/{}", state.answered, shown.log)} page={page.clone()} shown={shown.clone()} jump={*jump} {on_draft} />

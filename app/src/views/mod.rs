@@ -24,6 +24,8 @@ pub struct Page {
     pub root: Root,
     /// `None` while a page is pre-rendered.
     pub link: Option<Link>,
+    /// The articles and indexes have arrived. Until then there are verdicts, but no advice.
+    pub is_complete: bool,
 }
 
 impl Page {

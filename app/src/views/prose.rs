@@ -18,7 +18,12 @@ pub fn prose(nodes: &[Node], level: u8) -> Html {
             Node::Link { url, .. } => external(url.clone(), inner()),
             Node::Heading(text) => html! { <@{format!("h{level}")} class="section">{ text }</@> },
             Node::Paragraph(_) => html! { <p>{ inner() }</p> },
-            Node::CodeBlock { text, .. } => html! { <Copyable text={text.trim_end().to_owned()} /> },
+            Node::CodeBlock { text, .. } => html! {
+                <>
+                    if let Some(edit) = node.needed_edit() { <p class="needs-edit">{ edit }</p> }
+                    <Copyable text={text.trim_end().to_owned()} />
+                </>
+            },
             Node::List { start: None, .. } => html! { <ul>{ inner() }</ul> },
             Node::List { start: Some(start), .. } => html! { <ol start={start.to_string()}>{ inner() }</ol> },
             Node::Item(_) => html! { <li>{ inner() }</li> },
@@ -52,7 +57,7 @@ fn commands(install: &Install) -> Html {
         .map(|(system, command)| (system.label(), html! { <Copyable text={command.clone()} /> }));
     html! {
         <>
-            <p>{ install.lead_in() }</p>
+            <p>{ &install.lead_in }</p>
             { commands.next().map(|(_, command)| command) }
             if let Some(note) = &install.note { <p class="quiet">{ text_with_code(note) }</p> }
             if commands.len() > 0 {

@@ -12,7 +12,6 @@ use js_sys::Array;
 use wasm_bindgen::JsCast;
 use web_sys::{Blob, DedicatedWorkerGlobalScope};
 
-use crate::Site;
 use crate::protocol::{Reply, Request, Scanned, pack, unpack};
 use blob::{BlobReader, BlobWriter};
 use text::{LineIndex, Text};
@@ -35,11 +34,10 @@ struct Kept {
 }
 
 impl Worker {
-    pub fn new(data: &[u8]) -> Result<Self, postcard::Error> {
-        let knowledge = Site::from_bytes(data)?.knowledge;
+    pub fn new(knowledge: Knowledge) -> Self {
         // The first scan builds the prefilter; better now than after the paste.
         buildlore_engine::diagnose(&knowledge, b"a.c:1:1: error: x");
-        Ok(Self { knowledge, logs: Vec::new(), skipped: Vec::new() })
+        Self { knowledge, logs: Vec::new(), skipped: Vec::new() }
     }
 
     pub fn handle(&mut self, message: &Array) {
@@ -52,6 +50,13 @@ impl Worker {
     fn answer(&mut self, request: Request, blobs: &[Blob]) -> io::Result<Reply> {
         Ok(match request {
             Request::Scan { names, has_baseline } => self.scan(names.iter().zip(blobs).collect(), has_baseline),
+            Request::Advise { system } => {
+                for Kept { result: FileDiagnosis { diagnosis, .. }, .. } in &mut self.logs {
+                    diagnosis.system = Some(system);
+                    diagnosis.advise(&self.knowledge);
+                }
+                self.results()
+            }
             Request::Lines { log, first, count } => Reply::Lines { first, lines: self.text(log)?.lines(first, count)? },
             Request::Find { log, text } => {
                 let (lines, is_complete) = self.text(log)?.find(&text)?;
@@ -121,15 +126,21 @@ impl Worker {
                 Err(error) => errors.push(format!("{name} {error}.")),
             }
         }
-        self.skipped.clone_from(&errors);
-        self.logs.sort_by_key(|kept| kept.result.urgency());
+        self.skipped = errors;
+        buildlore_engine::order::sort_by_key(&mut self.logs, |kept| kept.result.urgency());
+        self.results()
+    }
+
+    fn results(&self) -> Reply {
         let scanned = |(log, Kept { name, result, .. }): (usize, &Kept)| {
             let is_unknown = result.diagnosis.verdict == buildlore_engine::Verdict::Unknown;
             let search_words =
                 if is_unknown { report::search_words(&self.knowledge, &result.diagnosis) } else { String::new() };
-            Scanned { log, name: name.clone(), diagnosis: result.diagnosis.clone(), search_words }
+            let advice = |index| result.diagnosis.advice(&self.knowledge, index);
+            let advice = (0..result.diagnosis.findings.len()).map(advice).collect();
+            Scanned { log, name: name.clone(), diagnosis: result.diagnosis.clone(), advice, search_words }
         };
-        Reply::Scanned { logs: self.logs.iter().enumerate().map(scanned).collect(), errors }
+        Reply::Scanned { logs: self.logs.iter().enumerate().map(scanned).collect(), errors: self.skipped.clone() }
     }
 
     fn try_draft(&self, kept: &Kept, draft: &Draft) -> Result<String, String> {

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use serde::{Deserialize, Serialize};
 
-use super::Situation;
+use super::{Situation, TOOL_FACT};
 
 /// Tests that must all hold.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -47,10 +47,11 @@ impl Condition {
 
 impl Test {
     fn holds(&self, situation: &Situation) -> Option<bool> {
-        let has_log = situation.facts.is_some();
         let actual = match (self.subject.as_str(), situation.capture(&self.subject)) {
             ("system", _) => Vec::from_iter(situation.system.map(|system| system.key())),
-            ("origin", _) if has_log => vec![situation.origin.map_or("none", |origin| &origin.tool)],
+            ("origin", _) if situation.finding.is_some() => {
+                vec![situation.origin().map_or("none", |origin| &origin.tool)]
+            }
             (_, Some(captured)) => vec![captured],
             (subject, None) => situation.facts(subject),
         };
@@ -60,7 +61,7 @@ impl Test {
             .collect();
         let result = match results.first()? {
             // Several tools take part in one build, but two versions of one leave it open which was used.
-            _ if self.subject == "tool" => results.contains(&true),
+            _ if self.subject.eq_ignore_ascii_case(TOOL_FACT) => results.contains(&true),
             first => *Some(first).filter(|first| results.iter().all(|result| result == *first))?,
         };
         Some(result != (self.operator == "!="))
@@ -99,7 +100,7 @@ mod tests {
     fn a_condition_is_true_false_or_open() {
         let facts = [("CUDA", "12.6.85"), ("Tool", "CMake"), ("Tool", "pip"), ("Python", "3.9"), ("Python", "3.12")]
             .map(|(name, value)| Fact { name: name.to_owned(), value: value.to_owned(), line: 1 });
-        let situation = Situation { facts: Some(&facts), ..Situation::default() };
+        let situation = Situation { facts: &facts, ..Situation::default() };
         for (text, expected) in [
             ("cuda >= 12.10", Some(false)),
             ("cuda = 12 and tool = \"pip\"|uv", Some(true)),
@@ -107,7 +108,7 @@ mod tests {
             ("python < 3.10", None),
             ("gcc >= 14 and cuda < 13", None),
             ("gcc >= 14 and cuda >= 13", Some(false)),
-            ("origin = none", Some(true)),
+            ("origin = none", None),
         ] {
             assert_eq!(Condition::parse(text).unwrap().holds(&situation), expected, "{text}");
             assert_eq!(Condition::parse(text).unwrap().holds(&Situation::default()), None);

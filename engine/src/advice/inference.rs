@@ -4,17 +4,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Situation, install, releases};
-use crate::{Captures, Diagnosis, Entry, Finding, Knowledge, NameKind, Role, Verdict};
+use super::{Situation, names, releases};
+use crate::order::sort_by_key;
+use crate::{Captures, Diagnosis, Entry, Finding, Knowledge, Role, Verdict};
 
 /// Only this many causes are tried, since nobody reads further.
 const MAX_INFERRED: usize = 3;
-const MAX_MATCHES: usize = 12;
-/// Words that stand where a message names what it lacks, and happen to be some package's name too.
-const ORDINARY_WORDS: &str = "a an the it no not any file files library libraries header headers package packages program \
-    module command directory version support compiler function test tool tools script scripts include find install \
-    error type target source config build make link path system which that is was are or and to in for of one you \
-    development dev devel required missing found time init core common util utils main client server data check";
 
 /// What must be confirmed, in the order in which entries are tried.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -40,7 +35,7 @@ impl Inference {
         match self {
             Self::Removed | Self::Added => &["library", "library_id", "has", "lacks", "conda", "pypi", "identifier"],
             Self::Symbol => &["library"],
-            Self::Package => &["name", "header", "library", "command", "pkgconfig", "cmake", "macro", "perl", "file"],
+            Self::Package => &["name", "header", "library", "command", "pkgconfig", "cmake", "file"],
             Self::Wording | Self::Origin => &[],
         }
     }
@@ -48,49 +43,54 @@ impl Inference {
 
 pub(super) fn infer(diagnosis: &mut Diagnosis, knowledge: &Knowledge) {
     let mut entries: Vec<&Entry> = knowledge.entries().iter().filter(|entry| entry.infers.is_some()).collect();
-    entries.sort_by_key(|entry| entry.infers);
+    sort_by_key(&mut entries, |entry| entry.infers);
     for index in 0..diagnosis.with_role(Role::Cause).count().min(MAX_INFERRED) {
         let (finding, situation) = (&diagnosis.findings[index], diagnosis.situation(index));
-        let is_open = |entry: &&&Entry| finding.entry.as_ref().is_none_or(|id| entry.replaces.contains(id));
-        let found = entries
-            .iter()
-            .filter(is_open)
-            .find_map(|entry| Some((entry, confirm(knowledge, entry, finding, situation)?)));
+        let own = finding.entry.as_ref().and_then(|id| knowledge.entry(id));
+        let may_replace = |entry: &Entry, own: &Entry| {
+            let is_guess = entry.infers == Some(Inference::Package);
+            entry.replaces.contains(&own.id) && !(is_guess && situation.packages_for(knowledge, own).is_some())
+        };
+        let mut open = entries.iter().filter(|entry| own.is_none_or(|own| may_replace(entry, own)));
+        let found = open.find_map(|entry| Some((*entry, confirm(knowledge, entry, finding, situation)?)));
+        let finding = &mut diagnosis.findings[index];
         if let Some((entry, captures)) = found {
-            (diagnosis.findings[index].entry, diagnosis.findings[index].captures) = (Some(entry.id.clone()), captures);
+            (finding.entry, finding.captures) = (Some(entry.id.clone()), captures);
             if index == 0 {
                 (diagnosis.verdict, diagnosis.hint) = (Verdict::Known, None);
             }
         }
+        finding.wanted = names::all_wanted(knowledge, finding);
     }
 }
 
 fn confirm(knowledge: &Knowledge, entry: &Entry, finding: &Finding, situation: Situation) -> Option<Captures> {
-    let (text, head) = (finding.passage.text.as_bytes(), &finding.passage.head);
-    let matches = entry.rule.patterns.iter().flat_map(|pattern| pattern.all_matches(text).take(MAX_MATCHES));
-    // The lines around may hold other errors, so a match must touch the one that states this.
-    let mut matches =
-        matches.filter(|(span, _)| span.start < head.end && head.start < span.end).map(|(_, captures)| captures);
-    let is_vetoed = || entry.rule.not_near.iter().any(|pattern| pattern.is_match(&finding.passage.text));
+    let (passage, inference) = (&finding.passage, entry.infers?);
+    if inference == Inference::Origin && finding.origin.is_none() {
+        return None;
+    }
+    let mut matches = entry.rule.patterns.iter().flat_map(|pattern| passage.matches_at_head(pattern));
     let confirmed = matches.find_map(|mut captures| {
-        match entry.infers? {
-            Inference::Wording => {}
-            Inference::Origin => drop(finding.origin.as_ref()?),
-            inference @ (Inference::Removed | Inference::Added) => {
+        match inference {
+            Inference::Wording | Inference::Origin => {}
+            Inference::Removed | Inference::Added => {
                 let key = identifier_key(&captures)?;
                 releases::describe(knowledge, &key, inference == Inference::Removed, &situation, &mut captures)?;
-                captures.set("identifier", &key);
+                captures.set("identifier", key.trim_matches(['<', '>']));
             }
             Inference::Symbol => {
-                let symbol = captures.get("symbol")?;
-                let library = knowledge.indexes().library_of(symbol, captures.get("windows").is_some())?;
-                captures.set("library", library);
+                let library =
+                    knowledge.indexes().library_of(captures.get("symbol")?, captures.get("msvc").is_some())?;
+                // If the command has the library, the fault is its place or its version.
+                let option = format!("-l{library}");
+                passage.text.split_whitespace().all(|word| word != option).then(|| captures.set("library", library))?;
             }
-            Inference::Package => return package(knowledge, &captures, &situation),
+            Inference::Package => return names::confirm_package(knowledge, &captures),
         }
         Some(captures)
-    });
-    confirmed.filter(|_| !is_vetoed())
+    })?;
+    let is_near = |pattern: &crate::Pattern| pattern.is_match(&passage.text);
+    (entry.rule.near.iter().all(is_near) && !entry.rule.not_near.iter().any(is_near)).then_some(confirmed)
 }
 
 /// As the index spells it: with only its innermost scope.
@@ -105,41 +105,4 @@ fn identifier_key(captures: &Captures) -> Option<String> {
         scope.into_iter().chain([captures.get("identifier")?]).flat_map(|name| name.split("::")).collect();
     parts.retain(|part| !part.is_empty() && !part.starts_with("_V"));
     Some(parts[parts.len().saturating_sub(2)..].join("::"))
-}
-
-/// The first reading of the captured name for which a package is known.
-fn package(knowledge: &Knowledge, captures: &Captures, situation: &Situation) -> Option<Captures> {
-    let typed = NameKind::ALL.into_iter().filter_map(|kind| Some((kind, captures.get(kind.key())?.to_owned())));
-    let name = captures.get("name").map(|name| name.trim_end_matches('.'));
-    let name =
-        name.filter(|name| name.len() > 2 && !ORDINARY_WORDS.split(' ').any(|word| word.eq_ignore_ascii_case(name)));
-    let (kind, found) = typed
-        .chain(name.into_iter().flat_map(readings))
-        .find(|(kind, name)| install::provider(knowledge, *kind, name, situation).is_some())?;
-    let mut confirmed = Captures::default();
-    confirmed.set("name", name.unwrap_or(&found));
-    confirmed.set(kind.key(), &found);
-    Some(confirmed)
-}
-
-/// What a name in prose may stand for, likeliest first.
-fn readings(name: &str) -> Vec<(NameKind, String)> {
-    let lower = name.to_lowercase();
-    let bare = lower.split(".so").next().unwrap_or(&lower).trim_start_matches("lib");
-    if [".h", ".hpp", ".hh"].iter().any(|ending| name.ends_with(ending)) {
-        return vec![(NameKind::Header, name.to_owned())];
-    }
-    let [pkgconfig, library, command] = [NameKind::PkgConfig, NameKind::Library, NameKind::Command];
-    let mut readings = vec![
-        (pkgconfig, name),
-        (pkgconfig, &lower),
-        (command, &lower),
-        (library, bare),
-        (NameKind::CMake, name),
-        (pkgconfig, bare),
-    ];
-    readings.retain(|&(kind, _)| kind != command || !lower.starts_with("lib") || lower.starts_with("libtool"));
-    let spelled_out =
-        [(pkgconfig, format!("lib{bare}")), (NameKind::Header, format!("{bare}.h")), (NameKind::File, name.to_owned())];
-    readings.into_iter().map(|(kind, name)| (kind, name.to_owned())).chain(spelled_out).collect()
 }

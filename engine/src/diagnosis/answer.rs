@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::evidence::{Passage, Uncut};
-use crate::{Captures, Role, System};
+use crate::{Captures, NameKind, Role, Signal, System};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -45,6 +45,9 @@ pub struct Diagnosis {
     /// How the environment differs from the baseline's.
     pub changes: Vec<Change>,
     pub lines: u64,
+    /// Packages that the caller has found to be installed, so that the advice does not ask for them.
+    #[serde(skip)]
+    pub installed: Vec<String>,
     /// Lines that name a user or a secret, which redaction then knows wherever else they appear.
     #[serde(skip)]
     pub(super) private_lines: Vec<String>,
@@ -70,6 +73,9 @@ pub struct Finding {
     pub reasons: Vec<Reason>,
     #[serde(skip)]
     pub(crate) passage: Passage,
+    /// The names whose packages it needs.
+    #[serde(skip)]
+    pub(crate) wanted: Vec<(NameKind, String)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -115,6 +121,7 @@ pub struct Sections<'a> {
 pub struct Fact {
     pub name: String,
     pub value: String,
+    /// 0 for a fact that comes from the machine.
     pub line: u64,
 }
 
@@ -166,6 +173,13 @@ impl Diagnosis {
     }
 }
 
+impl Finding {
+    /// The cleaned lines around the error, unredacted.
+    pub fn surroundings(&self) -> &str {
+        &self.passage.text
+    }
+}
+
 impl Reason {
     pub fn describe(&self) -> String {
         format!("{} {}", if self.points > 0 { '+' } else { '−' }, self.reason)
@@ -173,6 +187,11 @@ impl Reason {
 }
 
 impl Origin {
+    pub(super) fn named(signal: &Signal, captures: &Captures) -> Self {
+        let [name, version] = ["name", "version"].map(|capture| captures.get(capture).map(str::to_owned));
+        Self { tool: signal.tool.clone(), name: name.unwrap_or(signal.title.clone()), version }
+    }
+
     pub fn describe(&self) -> String {
         let version = self.version.as_ref().map(|version| format!(" {version}")).unwrap_or_default();
         format!("{}{version} ({})", self.name, self.tool)

@@ -4,6 +4,8 @@ use std::collections::HashSet;
 use std::hash::{BuildHasher, Hasher};
 
 use super::{Change, Fact};
+use crate::advice::TOOL_FACT;
+use crate::order::sort_by_key;
 
 /// Far more distinct errors than a passing build prints.
 const MAX_MESSAGES: usize = 200_000;
@@ -30,11 +32,11 @@ impl Baseline {
         let values = |facts: &[Fact], name: &str| {
             let mut values: Vec<&str> =
                 facts.iter().filter(|fact| fact.name == name).map(|fact| fact.value.as_str()).collect();
-            values.sort_unstable();
+            sort_by_key(&mut values, |&value| value);
             (!values.is_empty()).then(|| values.join(", "))
         };
         let mut changes: Vec<Change> = Vec::new();
-        for Fact { name, .. } in now.iter().chain(&self.environment) {
+        for Fact { name, .. } in now.iter().chain(&self.environment).filter(|fact| fact.name != TOOL_FACT) {
             let change = Change { name: name.clone(), good: values(&self.environment, name), now: values(now, name) };
             if change.good != change.now && !changes.contains(&change) {
                 changes.push(change);

@@ -7,6 +7,7 @@ use super::outcome::Outcome;
 use super::rank::Rank;
 use super::reader::Reader;
 use super::{Diagnosis, Finding, Verdict};
+use crate::order::sort_by_key;
 use crate::{Kind, Knowledge, Owner, Role, Sign};
 
 const FURTHER_UP: &str = "This text only says that something failed. The real error is further up, or went to standard \
@@ -87,6 +88,7 @@ pub(super) fn conclude(reader: Reader, lines: u64) -> Diagnosis {
         environment: environment.facts,
         system,
         lines,
+        installed: Vec::new(),
         private_lines: environment.private_lines,
     };
     diagnosis.advise(knowledge);
@@ -99,7 +101,7 @@ fn cut_short(outcome: &Outcome) -> Option<&'static str> {
 
 /// The messages that are worth listing, in order. Only those that can be independent reasons stay causes.
 fn with_roles(knowledge: &Knowledge, mut messages: Vec<Message>, failed: bool) -> Vec<(Role, Message)> {
-    messages.sort_by_cached_key(|message| {
+    sort_by_key(&mut messages, |message| {
         (
             message.fate == Fate::Survived,
             message.key.is_noise && message.role(knowledge) != Role::Cause,
@@ -136,7 +138,7 @@ fn with_roles(knowledge: &Knowledge, mut messages: Vec<Message>, failed: bool) -
         lead = lead.or((role == Role::Cause).then_some(rank));
         listed.push((role, message));
     }
-    listed.sort_by_key(|(role, _)| *role);
+    sort_by_key(&mut listed, |(role, _)| *role);
     listed
 }
 
@@ -165,7 +167,7 @@ fn finding(knowledge: &Knowledge, message: &Message, role: Role) -> Finding {
         }
     }
     let mut occurrences = message.occurrences.clone();
-    occurrences.sort_unstable();
+    sort_by_key(&mut occurrences, |&line| line);
     occurrences.dedup();
     let (title, reasons) = (captures.fill_text(title), Rank::of(message, knowledge).reasons());
     Finding {
@@ -176,6 +178,7 @@ fn finding(knowledge: &Knowledge, message: &Message, role: Role) -> Finding {
         evidence,
         advice: String::new(),
         passage: message.passage.clone(),
+        wanted: Vec::new(),
         captures,
         origin: message.origin.clone(),
         occurrences,

@@ -25,9 +25,10 @@ impl Environment<'_> {
         }
     }
 
-    /// Conda's compilers see only conda's packages, whatever system they run on.
+    /// Conda's compilers see only conda's packages, whatever system they run on. Makefiles name Homebrew's folders
+    /// on any system, so that is the last resort.
     pub fn system(&self) -> Option<System> {
-        self.systems.iter().copied().min_by_key(|&system| system != System::Conda)
+        self.systems.iter().copied().min_by_key(|&system| (system != System::Conda, system == System::Brew))
     }
 
     pub fn hint(&self, sign: Sign) -> Option<&str> {

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::Evidence;
-use crate::Redactor;
 use crate::text::Rows;
+use crate::{Captures, Pattern, Redactor};
 
 const BEFORE_BYTES: usize = 160;
 /// When the line starts further back than that, as in a flattened log, less is shown.
@@ -13,8 +13,8 @@ const MATCH_BYTES: usize = 400;
 const AFTER_BYTES: usize = 240;
 /// How much of a long line, on either side of the excerpt, redaction gets to see.
 const UNCUT_BYTES: usize = 4096;
-const PASSAGE_ROWS: usize = 8;
-const PASSAGE_BYTES: usize = 800;
+const PASSAGE_ROWS: usize = 10;
+const PASSAGE_BYTES: usize = 1000;
 
 /// The lines that an excerpt was cut from. A cut can part a secret from its name, so redaction reads these.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -30,6 +30,23 @@ pub(crate) struct Passage {
     pub text: String,
     /// The lines that state the error.
     pub head: Range<usize>,
+}
+
+impl Passage {
+    /// The groups of each match that touches the head. The lines around it may hold other errors.
+    pub fn matches_at_head(&self, pattern: &Pattern) -> Vec<Captures> {
+        self.matches(pattern, self.head.end)
+    }
+
+    /// The same for those that lie after it too.
+    pub fn matches_from_head(&self, pattern: &Pattern) -> Vec<Captures> {
+        self.matches(pattern, usize::MAX)
+    }
+
+    fn matches(&self, pattern: &Pattern, before: usize) -> Vec<Captures> {
+        let all = pattern.all_matches(self.text.as_bytes()).take_while(|(span, _)| span.start < before);
+        all.filter(|(span, _)| span.end > self.head.start).map(|(_, captures)| captures).collect()
+    }
 }
 
 pub(super) fn passage(rows: &Rows, span: &Range<usize>) -> Passage {

@@ -1,5 +1,6 @@
 //! The signals that are not sought, but tried on lines that are already of interest.
 
+use std::cell::{Cell, OnceCell};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -11,30 +12,44 @@ use crate::{Captures, Kind, Knowledge, Pattern, Sign, Signal};
 
 /// Suspects this close together are one message, which its first line states.
 const SUSPECT_GAP_ROWS: usize = 2;
+/// Testing this many lines pattern by pattern takes about as long as compiling the patterns together.
+const LINES_BEFORE_MERGING: usize = 500;
 
 pub(super) struct Lines<'k> {
     knowledge: &'k Knowledge,
-    noise: Vec<&'k Pattern>,
-    progress: Vec<&'k Pattern>,
-    continuations: Vec<&'k Pattern>,
+    noise: LineKind<'k>,
+    progress: LineKind<'k>,
+    continuations: LineKind<'k>,
+}
+
+/// Patterns for the start of a line. A short log compiles only those whose literals it has, and a long one all as one.
+struct LineKind<'k> {
+    patterns: Vec<&'k Pattern>,
+    tested: Cell<usize>,
+    merged: OnceCell<Option<Pattern>>,
 }
 
 impl<'k> Lines<'k> {
     pub fn new(knowledge: &'k Knowledge) -> Self {
-        let of = |sign| knowledge.signals_of(sign).flat_map(|(_, signal)| &signal.rule.patterns).collect();
-        Self { knowledge, noise: of(Sign::Noise), progress: of(Sign::Progress), continuations: of(Sign::Continues) }
+        let of = |signs: &[Sign]| {
+            let signals = signs.iter().flat_map(|&sign| knowledge.signals_of(sign));
+            let patterns = signals.flat_map(|(_, signal)| &signal.rule.patterns).collect();
+            LineKind { patterns, tested: Cell::new(0), merged: OnceCell::new() }
+        };
+        let [noise, progress] = [of(&[Sign::Noise, Sign::Progress]), of(&[Sign::Progress])];
+        Self { knowledge, noise, progress, continuations: of(&[Sign::Continues]) }
     }
 
     pub fn is_noise(&self, rows: &Rows, row: usize) -> bool {
-        starts(&self.noise, rows, row) || self.is_progress(rows, row)
+        self.noise.starts(rows, row)
     }
 
     pub fn is_progress(&self, rows: &Rows, row: usize) -> bool {
-        starts(&self.progress, rows, row)
+        self.progress.starts(rows, row)
     }
 
     pub fn continues(&self, rows: &Rows, row: usize) -> bool {
-        starts(&self.continuations, rows, row)
+        self.continuations.starts(rows, row)
     }
 
     /// The row of `window` that is likeliest to state an error.
@@ -69,17 +84,23 @@ impl<'k> Lines<'k> {
     /// The dependency that these rows name first.
     pub fn origin(&self, rows: &Rows, mut window: Range<usize>) -> Option<Origin> {
         window.find_map(|row| {
-            self.knowledge.signals_of(Sign::Origin).find_map(|(_, signal)| {
-                let captures = find(signal, rows, row)?.captures;
-                let [name, version] = ["name", "version"].map(|capture| captures.get(capture).map(str::to_owned));
-                Some(Origin { tool: signal.tool.clone(), name: name.unwrap_or(signal.title.clone()), version })
-            })
+            self.knowledge
+                .signals_of(Sign::Origin)
+                .find_map(|(_, signal)| Some(Origin::named(signal, &find(signal, rows, row)?.captures)))
         })
     }
 }
 
-fn starts(patterns: &[&Pattern], rows: &Rows, row: usize) -> bool {
-    patterns.iter().any(|pattern| pattern.starts(&rows.text, rows.start(row)..rows.start(row + 1 + pattern.breaks())))
+impl LineKind<'_> {
+    fn starts(&self, rows: &Rows, row: usize) -> bool {
+        let starts =
+            |pattern: &Pattern| pattern.starts(&rows.text, rows.start(row)..rows.start(row + 1 + pattern.breaks()));
+        let is_long = self.tested.replace(self.tested.get() + 1) > LINES_BEFORE_MERGING;
+        match is_long.then(|| self.merged.get_or_init(|| Pattern::any_of(&self.patterns))) {
+            Some(Some(merged)) => starts(merged),
+            _ => self.patterns.iter().any(|pattern| starts(pattern)),
+        }
+    }
 }
 
 /// The signal's first match that starts on the row.

@@ -36,7 +36,7 @@ impl Occurrence<'_, '_> {
         let (Claim { hit, rows, owner, index, .. }, hasher) = (self.claims[0], foldhash::fast::FixedState::default());
         let variant = match owner {
             // Two missing headers need two packages, so they are two findings.
-            Owner::Entry(entry) => hasher.hash_one(entry.looks_up.iter().find_map(|name| hit.captures.get(name))),
+            Owner::Entry(entry) => hasher.hash_one(entry.looks_up.iter().find_map(|(_, name)| hit.captures.get(name))),
             Owner::Signal(_) => {
                 let Range { start, .. } = hit.found.at;
                 fingerprint(&rows.text[start..surroundings(&rows.text, &hit.found.at).end.max(start)])
@@ -54,7 +54,7 @@ impl Occurrence<'_, '_> {
             readings: self.claims.iter().map(|claim| self.reading(claim)).collect(),
             kind: self.kind,
             passage: passage(rows, &hit.found.at),
-            origin: self.is_error.then(|| lines.origin(rows, named_in)).flatten(),
+            origin: (self.is_error || self.kind <= Kind::Suspect).then(|| lines.origin(rows, named_in)).flatten(),
             fate: Fate::Open,
             is_sealed: false,
             is_superseded: false,

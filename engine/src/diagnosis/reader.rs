@@ -2,20 +2,21 @@
 
 use std::sync::Arc;
 
-use super::Baseline;
 use super::claim::Claim;
 use super::conditions::Conditions;
 use super::environment::Environment;
 use super::evidence::excerpt;
 use super::lines::Lines;
-use super::message::{Fate, role_of};
+use super::message::{Fate, Message, role_of};
 use super::occurrence::Occurrence;
 use super::outcome::{Outcome, is_garbled};
 use super::runs::Runs;
 use super::segment::{Segment, Segmenter, follow_chain};
 use super::suspects::{Failure, SUSPECT_ROWS, Suspects};
 use super::tally::Tally;
+use super::{Baseline, Origin};
 use crate::matching::{Hit, Purpose};
+use crate::order::sort_by_key;
 use crate::text::Rows;
 use crate::{Kind, Knowledge, Owner, Role, Sign, Signal};
 
@@ -28,6 +29,8 @@ pub(super) struct Reader<'k> {
     conditions: Conditions,
     suspects: Suspects,
     step_failed: bool,
+    /// The dependency that is being built.
+    dependency: Option<Origin>,
     last_success: Option<u64>,
     /// The messages of the steps that have ended.
     pub ended: Tally,
@@ -49,6 +52,7 @@ impl<'k> Reader<'k> {
             conditions: Conditions::default(),
             suspects: Suspects::default(),
             step_failed: false,
+            dependency: None,
             last_success: None,
             ended: Tally::default(),
             outcome: Outcome::default(),
@@ -65,7 +69,7 @@ impl<'k> Reader<'k> {
         let is_chain = |hit: &&mut Hit| matches!(owner(hit), Owner::Signal(signal) if signal.chain);
         hits.iter_mut().filter(is_chain).for_each(|hit| follow_chain(hit, &rows));
         // What a line says about the run comes before the error that it states.
-        hits.sort_by_cached_key(|hit| {
+        sort_by_key(&mut hits, |hit| {
             let is_marker = matches!(owner(hit), Owner::Signal(signal) if !signal.sign.is_message());
             (hit.row, !is_marker || rows.is_flattened(hit.row), hit.found.at.start, hit.probe)
         });
@@ -128,8 +132,10 @@ impl<'k> Reader<'k> {
                 self.end_step(position, false);
                 self.end_job();
             }
+            Sign::Dependency => self.dependency = Some(Origin::named(signal, &hit.captures)),
             Sign::ToolStart => self.runs.start_tool(&signal.tool, lane),
             Sign::Passed => {
+                self.dependency = None;
                 self.runs.pass_tool(&signal.tool, lane);
                 self.suspects.clear_before(position + 1);
                 (self.last_success, self.outcome.has_success) = (Some(position), true);
@@ -202,12 +208,16 @@ impl<'k> Reader<'k> {
     fn add(&mut self, occurrence: &Occurrence) {
         self.baseline.iter_mut().for_each(|baseline| baseline.remember(occurrence.fingerprint()));
         let key = occurrence.key(self.compared_with.is_some_and(|baseline| baseline.holds(occurrence.fingerprint())));
-        let describe = || occurrence.describe(key, &self.lines, self.last_success);
+        let describe = || {
+            let message = occurrence.describe(key, &self.lines, self.last_success);
+            Message { origin: self.dependency.clone().or(message.origin.clone()), ..message }
+        };
         self.runs.add(key, occurrence.position(), occurrence.is_error, describe);
     }
 
     fn end_step(&mut self, position: u64, is_last: bool) {
         let failed = std::mem::take(&mut self.step_failed);
+        self.dependency = None;
         let mut step = self.runs.end_step(position, is_last);
         step.messages.retain_mut(|message| self.conditions.settle(self.knowledge, message));
         for message in &mut step.messages {

@@ -175,11 +175,11 @@ impl<'k> Segment<'k> {
         let first_row = head.rows.row_at(head.hit.found.span.start);
         let column = own.column.min(head.rows.layout(first_row).column);
         let is_indented = |row: usize| rows.layout(row).column > column;
-        let covered = if is_indented((head_row + 1).min(claim.hit.row)) {
-            0
-        } else {
-            head.signal().map_or(0, |signal| signal.covers)
-        };
+        // Indentation tells where a message ends, unless it only lays out a bracket that the head left open.
+        let text = &head.rows.text[head.rows.span(head.hit.row)];
+        let is_laid_out = memchr::memrchr(b'(', text) > memchr::memrchr(b')', text);
+        let covers = head.signal().map_or(0, |signal| signal.covers);
+        let covered = if is_indented((head_row + 1).min(claim.hit.row)) && !is_laid_out { 0 } else { covers };
         let belongs =
             |row: usize| row <= head_row + usize::from(covered) || is_indented(row) || lines.continues(rows, row);
         rows.layout(claim.hit.row).lane == own.lane && (rows.row_of(self.last_row) + 1..=claim.hit.row).all(belongs)

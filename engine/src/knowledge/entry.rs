@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{CaptureKind, Captures, Node, Packed};
+use super::{CaptureKind, Captures, NameKind, Node, Packed};
 use crate::{Inference, Lookup, Rule};
 
 /// What a match means for the build.
@@ -51,8 +51,8 @@ pub struct Entry {
     pub replaces: Vec<String>,
     pub explains: Vec<String>,
     pub aliases: Vec<String>,
-    /// The captures that are looked up in the table of packages.
-    pub looks_up: Vec<String>,
+    /// The captures that are looked up to find a package, and as what.
+    pub looks_up: Vec<(NameKind, String)>,
     pub article: Packed<Article>,
 }
 
@@ -102,7 +102,7 @@ pub struct Example {
 impl Entry {
     /// The title with a placeholder for each capture.
     pub fn neutral_title(&self) -> String {
-        Captures::default().fill_text(&self.title)
+        Captures::default().fill_text(&self.title.replace("{{toolchain}}", "this toolchain"))
     }
 
     pub fn is_reproduced(&self) -> bool {
@@ -130,14 +130,23 @@ impl Article {
     }
 
     pub fn lookups(&self) -> Vec<&Lookup> {
-        let mut found = Vec::new();
-        for node in self.summary.iter().chain(self.sections.iter().flat_map(|section| &section.body)) {
-            node.walk(&mut |node| {
-                if let Node::Lookup(lookup) = node {
-                    found.push(lookup);
-                }
-            });
-        }
-        found
+        self.nodes()
+            .into_iter()
+            .filter_map(|node| if let Node::Lookup(lookup) = node { Some(lookup) } else { None })
+            .collect()
+    }
+
+    pub fn depends_on_system(&self) -> bool {
+        self.nodes().into_iter().any(|node| match node {
+            Node::When(condition, _) => condition.subjects().any(|subject| subject == "system"),
+            other => matches!(other, Node::Lookup(_)),
+        })
+    }
+
+    fn nodes(&self) -> Vec<&Node> {
+        let mut all = Vec::new();
+        let blocks = self.summary.iter().chain(self.sections.iter().flat_map(|section| &section.body));
+        blocks.for_each(|block| block.walk(&mut |node| all.push(node)));
+        all
     }
 }

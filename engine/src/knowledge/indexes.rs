@@ -2,7 +2,6 @@
 //! searched as it lies, so having it costs a scan nothing.
 
 use std::borrow::Cow;
-use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use super::NameKind;
@@ -12,18 +11,37 @@ pub struct Indexes(pub BTreeMap<String, Cow<'static, str>>);
 
 impl Indexes {
     pub(crate) fn find(&self, index: &str, key: &str) -> Option<&str> {
-        let mut lines: &str = self.0.get(index)?;
-        while !lines.is_empty() {
-            let start = memchr::memrchr(b'\n', &lines.as_bytes()[..lines.len() / 2]).map_or(0, |at| at + 1);
-            let (line, after) = lines[start..].split_once('\n')?;
-            let (found, value) = line.split_once('\t')?;
-            match key.cmp(found) {
-                Ordering::Less => lines = &lines[..start],
-                Ordering::Equal => return Some(value),
-                Ordering::Greater => lines = after,
-            }
+        self.rows_from(index, key).next().filter(|(found, _)| *found == key).map(|(_, value)| value)
+    }
+
+    /// The rows from the first whose key is not less than `key`.
+    fn rows_from(&self, index: &str, key: &str) -> impl Iterator<Item = (&str, &str)> + use<'_> {
+        let text: &str = self.0.get(index).map_or("", |text| text);
+        let (mut low, mut high) = (0, text.len());
+        while low < high {
+            let start =
+                memchr::memrchr(b'\n', &text.as_bytes()[low..low.midpoint(high)]).map_or(low, |at| low + at + 1);
+            let line = text[start..].split_inclusive('\n').next().unwrap_or_default();
+            if line.split('\t').next() < Some(key) { low = start + line.len() } else { high = start }
         }
-        None
+        text[low..].lines().filter_map(|line| line.split_once('\t'))
+    }
+
+    /// A name that only this package has.
+    pub(crate) fn name_in(&self, package: &str) -> Option<(NameKind, String)> {
+        [NameKind::PkgConfig, NameKind::Library, NameKind::Command].into_iter().find_map(|kind| {
+            let text = self.0.get(kind.key())?;
+            let end = memchr::memmem::find(text.as_bytes(), format!("\t{package}\n").as_bytes())?;
+            Some((kind, text[..end].rsplit('\n').next()?.to_owned()))
+        })
+    }
+
+    /// The pkg-config module that is `stem` with a version, such as `lzo2`, if there is only one.
+    pub(crate) fn versioned_module(&self, stem: &str) -> Option<String> {
+        let modules = self.rows_from(NameKind::PkgConfig.key(), stem).take_while(|(key, _)| key.starts_with(stem));
+        let is_version = |rest: &str| rest.chars().all(|c| c.is_ascii_digit() || "-+.".contains(c));
+        let mut versioned = modules.filter(|(key, _)| is_version(&key[stem.len()..])).map(|(key, _)| key.to_owned());
+        versioned.next().filter(|_| versioned.next().is_none())
     }
 
     /// Debian's packages that have the name, best first.

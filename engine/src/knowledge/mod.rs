@@ -23,6 +23,7 @@ pub use prose::{Node, code_span, escape_markdown, fenced, plain_text, to_markdow
 pub use signal::{Kind, Sign, Signal};
 
 use crate::matching::{Prefilter, Probe, ProbeId, Purpose};
+use crate::order::sort_by_key;
 use crate::search::Index;
 
 /// Entries, the signals that locate unexplained errors, and the table of package names.
@@ -51,7 +52,7 @@ pub(crate) enum Owner<'k> {
 
 impl Knowledge {
     pub fn new(mut entries: Vec<Entry>, signals: Vec<Signal>, packages: Vec<Package>) -> Self {
-        entries.sort_by(|a, b| a.id.cmp(&b.id));
+        sort_by_key(&mut entries, |entry| entry.id.clone());
         Self { entries, signals, packages: Packed::new(packages), ..Self::default() }
     }
 

@@ -12,10 +12,13 @@ pub enum System {
     Alpine,
     Brew,
     Conda,
+    Msys2,
+    Vcpkg,
 }
 
 impl System {
-    pub const ALL: [Self; 6] = [Self::Debian, Self::Fedora, Self::Arch, Self::Alpine, Self::Brew, Self::Conda];
+    pub const ALL: [Self; 8] =
+        [Self::Debian, Self::Fedora, Self::Arch, Self::Alpine, Self::Brew, Self::Conda, Self::Msys2, Self::Vcpkg];
 
     /// Its column in `packages.toml`.
     pub fn key(self) -> &'static str {
@@ -26,6 +29,8 @@ impl System {
             Self::Alpine => "alpine",
             Self::Brew => "brew",
             Self::Conda => "conda",
+            Self::Msys2 => "msys2",
+            Self::Vcpkg => "vcpkg",
         }
     }
 
@@ -37,6 +42,8 @@ impl System {
             Self::Alpine => "Alpine",
             Self::Brew => "Homebrew",
             Self::Conda => "conda-forge",
+            Self::Msys2 => "MSYS2",
+            Self::Vcpkg => "vcpkg",
         }
     }
 
@@ -48,6 +55,8 @@ impl System {
             Self::Alpine => "apk add",
             Self::Brew => "brew install",
             Self::Conda => "conda install -c conda-forge",
+            Self::Msys2 => "pacman -S",
+            Self::Vcpkg => "vcpkg install",
         }
     }
 }

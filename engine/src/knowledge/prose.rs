@@ -54,6 +54,26 @@ impl Node {
         self.children().iter().for_each(|child| child.walk(visit));
     }
 
+    pub(crate) fn into_paragraph(self) -> Self {
+        Self::Paragraph(vec![self])
+    }
+
+    /// For a block of commands that has blanks such as `<prefix>`, a sentence that says so.
+    pub fn needed_edit(&self) -> Option<String> {
+        let Self::CodeBlock { language, text } = self else { return None };
+        let is_name = |name: &str| {
+            name.starts_with(|c: char| c.is_ascii_lowercase())
+                && name.chars().all(|c| c.is_ascii_alphanumeric() || " ._-".contains(c))
+        };
+        let mut blanks = Vec::new();
+        for (at, _) in text.match_indices('<').filter(|(at, _)| !text[..*at].ends_with("include ")) {
+            let name = text[at + 1..].split_once('>').map(|(name, _)| name).filter(|name| is_name(name));
+            blanks.extend(name.map(|name| format!("<{name}>")).filter(|blank| !blanks.contains(blank)));
+        }
+        let is_command = ["sh", "bat", "powershell"].contains(&language.as_str());
+        (is_command && !blanks.is_empty()).then(|| format!("Needs an edit: fill in {}.", blanks.join(", ")))
+    }
+
     pub fn is_inline(&self) -> bool {
         matches!(self, Self::Text(_) | Self::Code(_) | Self::Strong(_) | Self::Emphasis(_) | Self::Link { .. })
     }
@@ -90,7 +110,9 @@ fn markdown(node: &Node) -> String {
         Node::Link { url, .. } => format!("[{}](<{url}>)", inner()),
         Node::Heading(text) => format!("#### {}", escape_markdown(text)),
         Node::Paragraph(_) | Node::Item(_) | Node::When(..) => inner(),
-        Node::CodeBlock { language, text } => fenced(language, text),
+        Node::CodeBlock { language, text } => {
+            node.needed_edit().map_or(String::new(), |edit| escape_markdown(&edit) + "\n\n") + &fenced(language, text)
+        }
         Node::List { start, items } => {
             let lines = (0..).zip(items).map(|(index, item)| {
                 let marker = start.map_or("- ".to_owned(), |start| format!("{}. ", start + index));

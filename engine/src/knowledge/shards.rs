@@ -38,6 +38,11 @@ impl Knowledge {
         self.indexes.0.iter().map(|(name, lines)| packed::encode(&Shard::Generated(name, lines))).collect()
     }
 
+    /// False for one that was loaded from its core alone.
+    pub fn has_articles(&self) -> bool {
+        self.entries.first().is_none_or(|entry| !entry.article.get().summary.is_empty())
+    }
+
     /// Takes in shards that were written one after another.
     pub fn add_shards(&mut self, mut bytes: &[u8]) -> Result<(), postcard::Error> {
         while !bytes.is_empty() {

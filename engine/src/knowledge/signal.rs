@@ -47,6 +47,8 @@ pub enum Sign {
 
     /// A path or a trailer names the dependency that failed, in the captures `name` and `version`.
     Origin,
+    /// The build of a dependency, named as for an origin, starts here.
+    Dependency,
     /// Names a tool or system, in the capture `value`.
     Fact,
     /// The line may name a user or a secret, which is then redacted wherever else it appears.
@@ -102,7 +104,7 @@ pub struct Signal {
     pub chain: bool,
     /// The program that starts, succeeds, or fetched an origin.
     pub tool: String,
-    /// For a fact, its value where the pattern captures none.
+    /// For a fact, its value where the pattern captures none. For an origin, the command that updates it.
     pub value: Option<String>,
     /// For a fact, the package manager that it implies.
     pub system: Option<System>,

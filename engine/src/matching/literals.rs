@@ -7,6 +7,8 @@
 use regex_syntax::hir::literal::Extractor;
 use regex_syntax::hir::{Hir, HirKind, Look};
 
+use crate::order::sort_by_key;
+
 pub(super) const MIN_BYTES: usize = 4;
 pub(super) const MAX_BYTES: usize = 32;
 /// A literal that tells this much is rare enough, and more of them would only crowd the prefilter.
@@ -18,7 +20,7 @@ type Set = Vec<Vec<u8>>;
 /// Literals of which every match holds one, counting the line breaks around it. Empty when there is no such set.
 pub(super) fn required(hir: &Hir) -> Set {
     let mut set = best(&with_line_breaks(hir, true, true)).unwrap_or_default();
-    set.sort();
+    sort_by_key(&mut set, Vec::clone);
     set.dedup_by(|longer, shorter| longer.starts_with(shorter));
     set
 }
@@ -34,7 +36,7 @@ pub(super) fn other_words(hir: &Hir, literals: &Set) -> Set {
     words.retain(|word| {
         word.len() >= 3 && !literals.iter().all(|literal| memchr::memmem::find(literal, word).is_some())
     });
-    words.sort_by_key(|word| std::cmp::Reverse(word.len()));
+    sort_by_key(&mut words, |word| std::cmp::Reverse(word.len()));
     words.truncate(2);
     words
 }

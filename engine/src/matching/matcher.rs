@@ -9,6 +9,7 @@ use foldhash::HashMap;
 
 use super::pattern::MAX_BREAKS;
 use super::{Found, MAX_WITHIN, Probe, Purpose, Rule, Sieve, Sighting};
+use crate::order::sort_by_key;
 use crate::text::{Block, Rows};
 use crate::{Captures, Knowledge, Owner, Sign};
 
@@ -91,7 +92,7 @@ impl<'k> Matcher<'k> {
             _ => None,
         };
         let mut steps: Vec<usize> = hits.iter().filter_map(boundary).collect();
-        steps.sort_unstable();
+        sort_by_key(&mut steps, |&start| start);
         conditions.into_iter().for_each(|(index, sightings)| run(index, sightings, &steps, &mut hits));
         hits
     }

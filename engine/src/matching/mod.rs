@@ -5,6 +5,7 @@ mod matcher;
 mod pattern;
 mod prefilter;
 mod probe;
+mod regex;
 mod rule;
 
 pub(crate) use matcher::{Hit, MARGIN_ROWS, Matcher, meets_local_conditions, sift};

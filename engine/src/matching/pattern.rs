@@ -1,17 +1,17 @@
 //! The one regex configuration, used by the checker, the terminal and the browser alike.
 
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-use regex_automata::{Anchored, Input, meta::Regex};
+use regex_automata::{Anchored, Input};
 use regex_syntax::hir::{Capture, Class, ClassBytes, ClassBytesRange, Hir, HirKind, Look, Repetition};
 use serde::{Deserialize, Serialize};
 
 use super::literals;
+use super::regex::Regex;
 
 /// A match holds at most this many line breaks.
 pub(crate) const MAX_BREAKS: usize = 7;
-const MAX_COMPILED_BYTES: usize = 256 * 1024;
 const MAX_SOURCE_BYTES: usize = 2000;
 /// The group that marks the evidence.
 const AT: &str = "at";
@@ -39,7 +39,7 @@ pub struct Pattern {
     /// More text that every match holds. Looking for it costs far less than compiling and running the regex.
     words: Texts,
     #[serde(skip)]
-    regex: OnceLock<Option<Regex>>,
+    regex: OnceLock<Option<Arc<Regex>>>,
 }
 
 /// Byte strings in one allocation, since thousands of patterns are loaded at each start. Each follows its length.
@@ -116,7 +116,7 @@ impl Pattern {
     }
 
     pub fn capture_names(&self) -> Vec<&str> {
-        let names = self.regex().into_iter().flat_map(|regex| regex.group_info().all_names());
+        let names = self.regex().into_iter().flat_map(|regex| regex.groups().all_names());
         names.filter_map(|(_, _, name)| name).filter(|&name| name != AT).collect()
     }
 
@@ -125,11 +125,12 @@ impl Pattern {
         self.find(cleaned.as_bytes(), 0..cleaned.len()).is_some()
     }
 
-    /// False when the text cannot hold a match, which is far cheaper to tell than compiling the regex.
+    /// False when the text cannot hold a match, which is far cheaper to tell than compiling the regex, though
+    /// not than running it.
     /// The line break before the text counts as part of it, and no other stands for a space.
     pub(crate) fn may_match(&self, text: &[u8], within: Range<usize>) -> bool {
         let text = &text[within.start.saturating_sub(1)..within.end];
-        self.wraps || self.has_literal(text)
+        self.wraps || self.regex.get().is_some() || self.has_literal(text)
     }
 
     fn has_literal(&self, text: &[u8]) -> bool {
@@ -149,10 +150,18 @@ impl Pattern {
         })
     }
 
+    /// Matches where any of `patterns`, which are signals', does.
+    pub(crate) fn any_of(patterns: &[&Self]) -> Option<Self> {
+        let hirs: Vec<Hir> = patterns.iter().map(|pattern| parse(&pattern.source).ok()).collect::<Option<_>>()?;
+        let breaks = patterns.iter().map(|pattern| pattern.breaks).max()?;
+        let regex = Some(Arc::new(Regex::new(adapt(&Hir::alternation(hirs), false))?)).into();
+        Some(Self { breaks, regex, ..Self::unwrapped("").ok()? })
+    }
+
     /// Whether the pattern matches from the very start of `line`.
     pub(crate) fn starts(&self, text: &[u8], line: Range<usize>) -> bool {
-        let anchored = || Input::new(text).span(line.clone()).anchored(Anchored::Yes);
-        self.may_match(text, line.clone()) && self.regex().is_some_and(|regex| regex.is_match(anchored()))
+        let anchored = || Input::new(text).span(line.clone()).anchored(Anchored::Yes).earliest(true);
+        self.may_match(text, line.clone()) && self.regex().is_some_and(|regex| regex.find(&anchored()).is_some())
     }
 
     pub(super) fn literals(&self) -> impl Iterator<Item = &[u8]> {
@@ -170,22 +179,21 @@ impl Pattern {
     pub(crate) fn find(&self, text: &[u8], within: Range<usize>) -> Option<Range<usize>> {
         let (regex, input) = (self.regex()?, Input::new(text));
         if !self.starts_line {
-            return Some(regex.search(&input.span(within))?.range());
+            return regex.find(&input.span(within));
         }
         // An anchored search gives up on a line at its first wrong byte.
         let later_starts = memchr::memchr_iter(b'\n', &text[within.start..within.end.max(within.start + 1) - 1])
             .map(|at| within.start + at + 1);
-        let from = |start| regex.search(&input.clone().span(start..within.end).anchored(Anchored::Yes));
-        Some([within.start].into_iter().chain(later_starts).find_map(from)?.range())
+        let from = |start| regex.find(&input.clone().span(start..within.end).anchored(Anchored::Yes));
+        [within.start].into_iter().chain(later_starts).find_map(from)
     }
 
     /// Adds the groups of a match that [`Self::find`] gave to `captures`.
     pub(crate) fn capture(&self, text: &[u8], span: Range<usize>, captures: &mut crate::Captures) -> Found {
         let mut at = span.clone();
-        if let Some(regex) = self.regex().filter(|regex| regex.captures_len() > 1) {
-            let mut groups = regex.create_captures();
-            regex.search_captures(&Input::new(text).span(span.clone()).anchored(Anchored::Yes), &mut groups);
-            for (_, index, name) in regex.group_info().all_names() {
+        let regex = self.regex().filter(|regex| regex.groups().all_group_len() > 1);
+        if let Some(groups) = regex.and_then(|regex| regex.captures(text, span.clone())) {
+            for (_, index, name) in groups.group_info().all_names() {
                 match (name, groups.get_group(index).filter(|group| !group.is_empty())) {
                     (Some(AT), Some(group)) => at = group.range(),
                     (Some(name), Some(group)) => captures.insert(name, &text[group.range()]),
@@ -197,13 +205,8 @@ impl Pattern {
     }
 
     fn regex(&self) -> Option<&Regex> {
-        self.regex.get_or_init(|| build(&adapt(&parse(&self.source).ok()?, self.wraps))).as_ref()
+        self.regex.get_or_init(|| Regex::new(adapt(&parse(&self.source).ok()?, self.wraps)).map(Arc::new)).as_deref()
     }
-}
-
-fn build(hir: &Hir) -> Option<Regex> {
-    let config = Regex::config().utf8_empty(false).auto_prefilter(false).nfa_size_limit(Some(MAX_COMPILED_BYTES));
-    Regex::builder().configure(config).build_from_hir(hir).ok()
 }
 
 fn syntax(source: &str) -> Result<Hir, PatternError> {

@@ -52,6 +52,7 @@ impl ProbeId {
         let wanted = match owner {
             _ if self.purpose == Purpose::Given => 1,
             Owner::Signal(signal) if matches!(signal.sign, Sign::HintIfClean | Sign::HintIfUnknown) => 1,
+            Owner::Signal(signal) if signal.sign == Sign::Fact && signal.value.is_some() => 1,
             Owner::Signal(signal) if signal.sign == Sign::Fact => FACT_SIGHTINGS,
             Owner::Signal(signal) if signal.sign == Sign::Private => PRIVATE_SIGHTINGS,
             _ => u64::MAX,

@@ -169,7 +169,7 @@ fn without_escapes(pattern: &str) -> String {
 /// The names in the table of packages that the entry can answer for, so that `-lssl` finds "library not found".
 fn known_names(knowledge: &Knowledge, entry: &Entry) -> Vec<(String, f32)> {
     let names = knowledge.packages().iter().flat_map(|package| &package.names);
-    let looked_up = names.filter(|(kind, _)| entry.looks_up.iter().any(|key| key == kind.key()));
+    let looked_up = names.filter(|(kind, _)| entry.looks_up.iter().any(|(wanted, _)| wanted == kind));
     looked_up
         .map(|(kind, name)| (if *kind == NameKind::Library { format!("-l{name}") } else { name.clone() }, 1.0))
         .collect()

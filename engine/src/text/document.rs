@@ -2,15 +2,11 @@
 //!
 //! The text has a `\n` wherever the file has one, and `\r` for every other line break. So line numbers stay the file's.
 
-use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
-use html5gum::{Span, Tokenizer};
-
-use super::json;
+use super::{html, json};
 
 /// A document is parsed whole, so a larger one is read line by line, as text.
 pub(super) const MAX_DOCUMENT_BYTES: usize = 64 << 20;
 const HTML_STARTS: [&str; 8] = ["<!doctype html", "<html", "<head", "<body", "<pre", "<div", "<span", "<table"];
-const LINE_ENDING_TAGS: &str = "br p div pre tr li h1 h2 h3 title";
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Format {
@@ -46,7 +42,11 @@ impl Format {
     pub fn text_of(self, document: &[u8]) -> Option<Vec<u8>> {
         let mut text = Numbered { document, copied: 0, text: Vec::new() };
         if self == Self::Html {
-            html(&mut text);
+            html::texts(document, |place, piece| {
+                text.move_to(place.start);
+                text.text.extend_from_slice(piece);
+                text.copied = place.end;
+            });
         } else {
             for (source, piece) in json::texts(document)? {
                 text.move_to(source.as_ptr().addr() - document.as_ptr().addr());
@@ -73,36 +73,6 @@ impl Numbered<'_> {
     }
 }
 
-fn html(out: &mut Numbered) {
-    let (document, mut is_code) = (out.document, false);
-    let mut emitter = CallbackEmitter::new(|event: CallbackEvent, span: Span<usize>| -> Option<()> {
-        match event {
-            CallbackEvent::OpenStartTag { name } | CallbackEvent::EndTag { name } => {
-                is_code = matches!((&event, name), (CallbackEvent::OpenStartTag { .. }, b"script" | b"style"));
-                let ends_line = LINE_ENDING_TAGS.split(' ').any(|tag| tag.as_bytes() == name);
-                out.text.extend(if ends_line { Some(b'\r') } else { (name == b"td").then_some(b' ') });
-            }
-            CallbackEvent::String { value } if !is_code => {
-                out.move_to(span.start);
-                // The parser also gives `\n` for `\r` and `&#10;`, which end no line of the file.
-                let mut left = memchr::memchr_iter(b'\n', document.get(span.start..span.end)?).count();
-                out.text.extend(value.iter().map(|&byte| match byte {
-                    b'\n' if left == 0 => b'\r',
-                    _ => {
-                        left -= usize::from(byte == b'\n');
-                        byte
-                    }
-                }));
-                out.copied = out.copied.max(span.end);
-            }
-            _ => {}
-        }
-        None
-    });
-    emitter.naively_switch_states(true);
-    let Ok(()) = Tokenizer::new_with_emitter(document, emitter).try_for_each(|token| token);
-}
-
 #[cfg(test)]
 mod tests {
     use crate::clean_text;
@@ -110,8 +80,8 @@ mod tests {
     #[test]
     fn markup_scripts_and_a_notebooks_code_are_left_out() {
         let page =
-            "<!DOCTYPE html><script>if (a < b) fail('error: x')</script><pre><b>a.c</b>: &lt;x&gt;<br>next</pre>";
-        assert_eq!(clean_text(page), "a.c: <x>\nnext");
+            "<!DOCTYPE html><script>if (a < b) fail('error: x')</script><pre><b>a.c</b>: &lt;x&#62;<BR>1 < 2 & it's<i";
+        assert_eq!(clean_text(page), "a.c: <x>\n1 < 2 & it's<i");
         let notebook = r#"{"cells": [
             {"source": ["print('error: x')\n"], "outputs": [{"output_type": "stream", "text": ["one\n", "two"]}]}]}"#;
         assert_eq!(clean_text(notebook), "one\ntwo");

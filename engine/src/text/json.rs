@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use serde_json::value::RawValue;
 
+use crate::order::sort_by_key;
+
 /// Where log shippers, test runners and APIs put the text. The first that an object has is taken.
 const TEXT_KEYS: [&str; 13] = [
     "rendered",
@@ -33,7 +35,7 @@ pub(super) type Texts<'a> = Vec<(&'a str, String)>;
 pub(super) fn texts(json: &[u8]) -> Option<Texts<'_>> {
     let mut texts = Texts::new();
     collect(serde_json::from_slice(json).ok()?, false, 0, &mut texts);
-    texts.sort_by_key(|(source, _)| source.as_ptr());
+    sort_by_key(&mut texts, |(source, _)| source.as_ptr());
     Some(texts)
 }
 

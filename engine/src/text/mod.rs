@@ -3,6 +3,7 @@
 mod blocks;
 mod clean;
 mod document;
+mod html;
 mod json;
 mod prefix;
 mod rows;

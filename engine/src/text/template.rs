@@ -10,8 +10,11 @@ const MAX_WORDS: usize = 12;
 /// Words that may differ between lines, such as a host's name, before one that does not.
 const MAX_SKIPPED: usize = 2;
 const MIN_LINES: usize = 3;
-const DATE_WORDS: &str = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec Mon Tue Wed Thu Fri Sat Sun";
-const QUIET_LEVELS: &str = "info debug trace verbose notice stdout stderr";
+const DATE_WORDS: [&str; 19] = [
+    "Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec", "Mon", "Tue", "Wed", "Thu",
+    "Fri", "Sat", "Sun",
+];
+const QUIET_LEVELS: [&str; 7] = ["info", "debug", "trace", "verbose", "notice", "stdout", "stderr"];
 /// From one of these on, the line is a message.
 const ALARMS: [&str; 6] = ["err", "warn", "fatal", "fail", "note:", "panic"];
 /// Tools that sign every line that they print. Patterns rely on the signature.
@@ -128,33 +131,37 @@ fn closing(opening: u8, rest: &[u8]) -> Option<usize> {
 
 /// What a word has in common with the same word of other lines. It is empty for a word that starts a message.
 fn shape(word: &[u8]) -> String {
-    let text = String::from_utf8_lossy(&word[..word.len().min(80)]);
-    let lower = text.to_ascii_lowercase();
-    let bare = lower.trim_matches(['[', ']', ':']);
-    if DATE_WORDS.split(' ').any(|name| name == text.trim_end_matches(',')) {
+    let word = &word[..word.len().min(80)];
+    let has_letters = word.iter().any(u8::is_ascii_alphabetic);
+    let mut parts = word.split(|byte| matches!(byte, b'[' | b']' | b':')).filter(|part| !part.is_empty());
+    let bare = parts.next().filter(|_| has_letters && parts.next().is_none()).unwrap_or_default();
+    if has_letters && DATE_WORDS.iter().any(|name| name.as_bytes() == word.strip_suffix(b",").unwrap_or(word)) {
         return "9".to_owned();
-    } else if QUIET_LEVELS.split(' ').any(|level| level == bare) {
+    } else if QUIET_LEVELS.iter().any(|level| level.as_bytes().eq_ignore_ascii_case(bare)) {
         return "LEVEL".to_owned();
     }
-    let (mut shape, mut at) = (String::new(), 0);
-    while let Some(c) = text[at..].chars().next() {
-        let inside = closing(c as u8, &text.as_bytes()[at + c.len_utf8()..]).filter(|_| c.is_ascii());
-        match inside.map(|length| &text[at + 1..at + 1 + length]) {
-            Some(inside) if inside.matches(':').count() > 1 => shape.push_str("[9:9:9]"),
+    let (mut shape, mut at) = (String::with_capacity(word.len()), 0);
+    while let Some(&byte) = word.get(at) {
+        let inside = closing(byte, &word[at + 1..]).map(|length| &word[at + 1..at + 1 + length]);
+        match inside {
+            Some(inside) if inside.iter().filter(|&&byte| byte == b':').count() > 1 => shape.push_str("[9:9:9]"),
             Some(_) => shape.push_str("[]"),
-            None if c.is_ascii_digit() => shape.extend((!shape.ends_with('9')).then_some('9')),
-            None => shape.push(c),
+            None if byte.is_ascii_digit() => shape.extend((!shape.ends_with('9')).then_some('9')),
+            // Other scripts are only compared, so each of their bytes may stand for a symbol.
+            None if !byte.is_ascii() => shape.extend(char::from_u32(0x2800 + u32::from(byte))),
+            None => shape.push(char::from(byte)),
         }
-        at += c.len_utf8() + inside.map_or(0, |length| length + 1);
+        at += 1 + inside.map_or(0, |inside| inside.len() + 1);
     }
-    let is_alarm = ALARMS
-        .iter()
-        .any(|alarm| lower.match_indices(alarm).any(|(at, _)| !lower[..at].ends_with(char::is_alphabetic)));
-    let is_progress = text.starts_with('[')
-        && !text.contains(char::is_alphabetic)
-        && text.contains(['%', '/'])
-        && !text.contains(':');
-    let is_place = shape.contains(char::is_alphabetic)
+    let starts_alarm = |run: &[u8]| {
+        ALARMS
+            .iter()
+            .any(|alarm| run.get(..alarm.len()).is_some_and(|start| start.eq_ignore_ascii_case(alarm.as_bytes())))
+    };
+    let is_alarm = has_letters && word.split_inclusive(|byte| !byte.is_ascii_alphabetic()).any(starts_alarm);
+    let is_progress =
+        word.starts_with(b"[") && !has_letters && !word.contains(&b':') && word.iter().any(|byte| b"%/".contains(byte));
+    let is_place = shape.bytes().any(|byte| byte.is_ascii_alphabetic())
         && (shape.starts_with(['/', '.'])
             || shape.contains([':', '('])
                 && shape.contains('.')

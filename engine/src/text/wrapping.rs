@@ -1,5 +1,7 @@
 //! Tells whether a terminal cut the lines of a text at its edge, even inside words.
 
+use crate::order::sort_by_key;
+
 const USUAL_WIDTHS: [usize; 3] = [80, 100, 120];
 
 pub(super) fn terminal_width(sample: &[u8]) -> Option<usize> {
@@ -10,7 +12,7 @@ pub(super) fn terminal_width(sample: &[u8]) -> Option<usize> {
     // Lines that start alike are a table or a repeated message, and are equally long for that reason.
     let starts_alike = |pair: &&[&[u8]]| pair[1].len() >= 2 && pair[0].starts_with(&pair[1][..2]);
     let mut distinct: Vec<&[u8]> = full.iter().map(|pair| &pair[0][..8]).collect();
-    distinct.sort_unstable();
+    sort_by_key(&mut distinct, |&start| start);
     distinct.dedup();
     // One line can be that long by chance, so the next must then read as the rest of it.
     let goes_on = |pair: &&[&[u8]]| {
