@@ -1,0 +1,3 @@
+channels: [conda-forge]
+dependencies:
+  - dart-sdk=3.12
