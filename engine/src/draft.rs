@@ -48,7 +48,7 @@ impl Draft {
         let kept = words.iter().filter(|(_, pattern)| !pattern.contains(ANY_WORD));
         let is_telling = |word: &&str| {
             word.starts_with(|c: char| c.is_ascii_alphabetic())
-                && !["error", "fatal"].contains(&word.to_lowercase().as_str())
+                && !["error", "fatal"].contains(&word.to_ascii_lowercase().as_str())
         };
         let id: Vec<&str> = kept
             .flat_map(|(word, _)| word.split(|c: char| !c.is_ascii_alphanumeric()))
@@ -58,7 +58,7 @@ impl Draft {
         let pattern = words.iter().map(|(_, pattern)| pattern.as_str()).collect::<Vec<_>>().join(" ");
         let known = lead.and_then(|lead| knowledge.entry(lead.entry.as_ref()?));
         Some(Self {
-            id: if id.is_empty() { "new-entry".to_owned() } else { id.join("-").to_lowercase() },
+            id: if id.is_empty() { "new-entry".to_owned() } else { id.join("-").to_ascii_lowercase() },
             area: known.map_or("build", |entry| &entry.area).to_owned(),
             pattern: pattern.trim_start_matches(r"\S+ ").trim_end_matches(r" \S+").to_owned(),
             replaces: known.map(|entry| entry.id.clone()),

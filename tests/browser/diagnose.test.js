@@ -191,3 +191,13 @@ test("markup in a log stays text", async (t) => {
   await page.locator(".row", { hasText: "<img src=x" }).waitFor();
   assert.equal(await page.locator("main img, main script").count(), 0);
 });
+
+test("the commands follow the system that the log shows, or the one that is chosen", async (t) => {
+  const page = await open(t);
+  await paste(page, `gcc (GCC) 14.2.1 (Red Hat 14.2.1-3)\n${NO_HEADER}`);
+  await page.getByText("sudo dnf install openssl-devel").waitFor();
+  await page.getByLabel("Commands for").selectOption("alpine");
+  await page.getByText("apk add openssl-dev").waitFor();
+  await button(page, "Copy report…").click();
+  assert.match(await page.textContent(".report pre"), /apk add/);
+});

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { readFileSync, readdirSync } from "node:fs";
+import { basename } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
@@ -91,15 +92,50 @@ test("the single file does it all from file://", async (t) => {
   await page.waitForSelector('[data-entry="library-not-found"]');
 });
 
+test("a verdict needs no shard, and every visitor then asks for the same ones", async (t) => {
+  const asked = [];
+  for (const [log, entry] of [[NO_HEADER, "missing-header"], ["configure: error: Please install intltool.\n", "named-dependency-missing"]]) {
+    const page = await open(t, null);
+    const site = await serve();
+    t.after(site.stop);
+    const held = [];
+    await page.route(/(articles|index)\.bin$/, (route) => held.push(route));
+    await page.goto(site.url);
+    await page.waitForSelector("html.started", { state: "attached" });
+    await paste(page, log);
+    await page.getByText("Loading the advice…").first().waitFor();
+    assert.equal(await page.locator("[data-verdict=known]").count(), Number(entry === "missing-header"));
+    assert.equal(await page.locator("[data-verdict=unknown]").count(), 0);
+    asked.push(held.map((route) => new URL(route.request().url()).pathname));
+    await Promise.all(held.map((route) => route.continue()));
+    await page.getByText("sudo apt install").first().waitFor();
+    await leads(page, entry);
+  }
+  assert.deepEqual(asked[0], asked[1]);
+});
+
+test("an edit to an entry's advice changes few of the files that a visitor holds", () => {
+  const box = sandbox();
+  const assets = (fix) => {
+    box.write("kb/team/frob.md", `\`\`\`toml\npatterns = ['frobnicator is upside']\nsources = ["https://example.org/"]\n\`\`\`\n# Frob\n\nIt is over.\n\n## Fix\n\n${fix}\n\n## Examples\n\n\`\`\`log\nerror: frobnicator is upside down\n\`\`\`\n`);
+    box.run("build", "--kb", "kb", "--app", APP);
+    return readdirSync(box.path("dist/assets"), { recursive: true }).filter((path) => path.includes("."));
+  };
+  const [before, after] = [assets("Turn it."), assets("Flip it.")];
+  // Its area's articles, the search index, and the script that lists them.
+  assert.deepEqual(after.filter((path) => !before.includes(path)).map((path) => basename(path)).sort(), ["app.js", "articles.bin", "articles.bin"]);
+});
+
 test("the site keeps to its size budgets", (t) => {
   const gzipped = (...paths) => paths.reduce((sum, path) => sum + gzipSync(readFileSync(`${DIST}/${path}`)).length, 0);
-  const assets = `assets/${readdirSync(`${DIST}/assets`)[0]}`;
+  const all = readdirSync(`${DIST}/assets`, { recursive: true }).filter((path) => path.includes("."));
+  const assets = (names) => all.filter((path) => names.test(path)).map((path) => `assets/${path}`);
   const largestEntry = Math.max(...readdirSync(`${DIST}/e`).map((id) => gzipped(`e/${id}/index.html`)));
   for (const [name, bytes, budget] of [
-    ["the largest entry page", largestEntry + gzipped(`${assets}/style.css`), 25_000],
-    ["page wasm", gzipped(`${assets}/page.wasm`), 250_000],
-    ["worker wasm", gzipped(`${assets}/worker.wasm`), 520_000],
-    ["offline use", gzipped("index.html", "sw.js", "manifest.webmanifest", ...readdirSync(`${DIST}/${assets}`).map((name) => `${assets}/${name}`)), 1_500_000],
+    ["the largest entry page", largestEntry + gzipped(...assets(/style\.css/)), 25_000],
+    ["worker wasm", gzipped(...assets(/worker\.wasm/)), 420_000],
+    ["before the first verdict", gzipped("index.html", ...assets(/\.(css|svg|js|wasm)$|rules\.bin/)), 1_000_000],
+    ["offline use", gzipped("index.html", "sw.js", "manifest.webmanifest", ...assets(/./)), 4_000_000],
   ]) {
     t.diagnostic(`${name}: ${bytes} bytes`);
     assert.ok(bytes <= budget, `${name}: ${bytes} bytes, over ${budget}`);

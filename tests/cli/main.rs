@@ -1,6 +1,7 @@
 //! End to end, through the binary.
 
 mod action;
+mod advice;
 mod archives;
 mod captured;
 mod check;

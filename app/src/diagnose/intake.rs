@@ -75,7 +75,7 @@ fn take_files(event: &Event) -> Vec<Input> {
 
 fn placeholder(state: &State) -> String {
     let loaded = match &state.inputs[..] {
-        [] => return "Paste the whole output here, or drop files anywhere on the page: plain text, .gz, .xz, .tar, or the .zip of a CI run.".to_owned(),
+        [] => return "Paste the whole output here, or drop files anywhere on the page: plain text, .gz, .tar, or the .zip of a CI run.".to_owned(),
         [input] => format!("{} ({}) is", input.name, size(input.blob.size())),
         inputs => format!("{} files are", inputs.len()),
     };

@@ -69,7 +69,7 @@ impl Component for Viewer {
         let findings = &context.props().shown.diagnosis.findings;
         let mut marks: Vec<_> =
             findings.iter().flat_map(|finding| finding.occurrences.iter().map(|&line| (line, finding.role))).collect();
-        marks.sort_unstable();
+        buildlore_engine::order::sort_by_key(&mut marks, |&mark| mark);
         marks.dedup_by_key(|(line, _)| *line);
         Self { top: 1, marks, ..Self::default() }
     }

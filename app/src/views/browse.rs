@@ -79,7 +79,7 @@ pub fn not_found(page: &Page, id: &str) -> Html {
 }
 
 fn by_area(page: &Page, mut entries: Vec<&Entry>) -> Html {
-    entries.sort_by_key(|entry| &entry.area);
+    buildlore_engine::order::sort_by_key(&mut entries, |&entry| &entry.area);
     let item = |entry: &&Entry| html! { <li><a href={page.entry_href(&entry.id)}>{ entry.neutral_title() }</a></li> };
     keyed(entries.chunk_by(|a, b| a.area == b.area).map(|area| {
         html! { <section><h2 class="section">{ &area[0].area }</h2><ul class="index">{ keyed(area.iter().map(item)) }</ul></section> }

@@ -80,7 +80,7 @@ fn resolve(knowledge: &Knowledge, captures: &Captures) -> Option<(NameKind, Stri
 /// What a name in prose may stand for, likeliest first.
 fn readings(knowledge: &Knowledge, name: &str) -> Vec<(NameKind, String)> {
     use NameKind::{CMake, Command, File, Header, Library, PkgConfig};
-    let lower = name.to_lowercase();
+    let lower = name.to_ascii_lowercase();
     if let Some((_, library)) = EVERYDAY_NAMES.iter().find(|(everyday, _)| *everyday == lower) {
         return vec![(Library, (*library).to_owned())];
     } else if [".h", ".hpp", ".hh"].iter().any(|ending| name.ends_with(ending)) {
@@ -90,7 +90,7 @@ fn readings(knowledge: &Knowledge, name: &str) -> Vec<(NameKind, String)> {
     }
     let spelled = name.split(".so").next().unwrap_or(name).trim_end_matches(".pc");
     let spelled = spelled.strip_prefix("lib").unwrap_or(spelled);
-    let bare = spelled.to_lowercase();
+    let bare = spelled.to_ascii_lowercase();
     let mut readings = vec![(PkgConfig, name.to_owned()), (PkgConfig, lower.clone()), (Command, lower.clone())];
     readings.extend([
         (Library, spelled.to_owned()),

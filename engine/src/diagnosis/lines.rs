@@ -20,9 +20,10 @@ pub(super) struct Lines<'k> {
     noise: LineKind<'k>,
     progress: LineKind<'k>,
     continuations: LineKind<'k>,
+    suspects: Vec<LineKind<'k>>,
 }
 
-/// Patterns for the start of a line. A short log compiles only those whose literals it has, and a long one all as one.
+/// Patterns that are tried on one line after another. A short log compiles only those whose literals it has, and a long one all as one.
 struct LineKind<'k> {
     patterns: Vec<&'k Pattern>,
     tested: Cell<usize>,
@@ -31,13 +32,14 @@ struct LineKind<'k> {
 
 impl<'k> Lines<'k> {
     pub fn new(knowledge: &'k Knowledge) -> Self {
-        let of = |signs: &[Sign]| {
-            let signals = signs.iter().flat_map(|&sign| knowledge.signals_of(sign));
-            let patterns = signals.flat_map(|(_, signal)| &signal.rule.patterns).collect();
-            LineKind { patterns, tested: Cell::new(0), merged: OnceCell::new() }
-        };
-        let [noise, progress] = [of(&[Sign::Noise, Sign::Progress]), of(&[Sign::Progress])];
-        Self { knowledge, noise, progress, continuations: of(&[Sign::Continues]) }
+        let signals = |sign| knowledge.signals_of(sign).map(|(_, signal)| signal);
+        Self {
+            knowledge,
+            noise: LineKind::of(signals(Sign::Noise).chain(signals(Sign::Progress))),
+            progress: LineKind::of(signals(Sign::Progress)),
+            continuations: LineKind::of(signals(Sign::Continues)),
+            suspects: signals(Sign::Suspect).map(|signal| LineKind::of([signal])).collect(),
+        }
     }
 
     pub fn is_noise(&self, rows: &Rows, row: usize) -> bool {
@@ -60,13 +62,13 @@ impl<'k> Lines<'k> {
         least: Kind,
         is_ruled_out: impl Fn(usize) -> bool,
     ) -> Option<Claim<'k>> {
-        let mut suspects = self.knowledge.signals_of(Sign::Suspect).filter(|(_, signal)| signal.kind >= least);
-        suspects.find_map(|(owner, signal)| {
-            let mut hits =
-                window.clone().rev().filter_map(|row| find(signal, rows, row)).filter(|hit| !is_ruled_out(hit.row));
+        let suspects = self.knowledge.signals_of(Sign::Suspect).zip(&self.suspects);
+        suspects.filter(|((_, signal), _)| signal.kind >= least).find_map(|((owner, signal), kind)| {
+            let candidates = window.clone().rev().filter(|&row| kind.may_be_on(rows, row));
+            let mut hits = candidates.filter_map(|row| find(signal, rows, row)).filter(|hit| !is_ruled_out(hit.row));
             let mut best = hits.next()?;
-            while let Some(earlier) =
-                hits.next().filter(|hit| signal.kind > Kind::LastWords && hit.row + SUSPECT_GAP_ROWS >= best.row)
+            while signal.kind > Kind::LastWords
+                && let Some(earlier) = hits.next().filter(|hit| hit.row + SUSPECT_GAP_ROWS >= best.row)
             {
                 best = earlier;
             }
@@ -91,15 +93,27 @@ impl<'k> Lines<'k> {
     }
 }
 
-impl LineKind<'_> {
+impl<'k> LineKind<'k> {
+    fn of(signals: impl IntoIterator<Item = &'k Signal>) -> Self {
+        let patterns = signals.into_iter().flat_map(|signal| &signal.rule.patterns).collect();
+        Self { patterns, tested: Cell::new(0), merged: OnceCell::new() }
+    }
+
+    fn merged(&self) -> Option<&Pattern> {
+        let is_long = self.tested.replace(self.tested.get() + 1) > LINES_BEFORE_MERGING;
+        is_long.then(|| self.merged.get_or_init(|| Pattern::any_of(&self.patterns)))?.as_ref()
+    }
+
     fn starts(&self, rows: &Rows, row: usize) -> bool {
         let starts =
             |pattern: &Pattern| pattern.starts(&rows.text, rows.start(row)..rows.start(row + 1 + pattern.breaks()));
-        let is_long = self.tested.replace(self.tested.get() + 1) > LINES_BEFORE_MERGING;
-        match is_long.then(|| self.merged.get_or_init(|| Pattern::any_of(&self.patterns))) {
-            Some(Some(merged)) => starts(merged),
-            _ => self.patterns.iter().any(|pattern| starts(pattern)),
-        }
+        self.merged().map_or_else(|| self.patterns.iter().any(|pattern| starts(pattern)), starts)
+    }
+
+    /// False only if no pattern matches on the row.
+    fn may_be_on(&self, rows: &Rows, row: usize) -> bool {
+        self.merged()
+            .is_none_or(|merged| merged.is_in(&rows.text, rows.start(row)..rows.end_after(row, merged.breaks())))
     }
 }
 

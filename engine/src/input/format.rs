@@ -5,6 +5,7 @@ use std::io::Read;
 use super::InputError;
 
 /// `xz -9` needs 65 MiB.
+#[cfg(not(target_family = "wasm"))]
 const MAX_XZ_KIB: u32 = 256 * 1024;
 
 #[derive(Clone, Copy)]
@@ -38,10 +39,11 @@ impl Format {
 }
 
 impl Compression {
-    /// The page leaves out the two rarest formats, to keep its download small.
+    /// The page leaves out the rarer formats, to keep its download small.
     pub fn decoder<'a>(self, packed: impl Read + 'a) -> Result<Box<dyn Read + 'a>, InputError> {
         match self {
             Self::Gzip => Ok(Box::new(flate2::read::MultiGzDecoder::new(packed))),
+            #[cfg(not(target_family = "wasm"))]
             Self::Xz => {
                 Ok(Box::new(lzma_rust2::XzReader::new_mem_limit(std::io::BufReader::new(packed), true, MAX_XZ_KIB)))
             }
@@ -49,6 +51,8 @@ impl Compression {
             Self::Zstd => Ok(Box::new(super::zstd::Frames::new(packed))),
             #[cfg(not(target_family = "wasm"))]
             Self::Bzip2 => Ok(Box::new(bzip2::read::MultiBzDecoder::new(packed))),
+            #[cfg(target_family = "wasm")]
+            Self::Xz => Err(InputError::NotInBrowser("xz")),
             #[cfg(target_family = "wasm")]
             Self::Zstd => Err(InputError::NotInBrowser("zstd")),
             #[cfg(target_family = "wasm")]

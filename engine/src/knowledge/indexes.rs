@@ -50,7 +50,9 @@ impl Indexes {
         let mut folders = name.rmatch_indices('/').map(|(at, _)| at + 1);
         match kind {
             NameKind::Header => find(name).or_else(|| folders.find_map(|end| find(&name[..end]))),
-            NameKind::CMake => find(&name.to_lowercase()).or_else(|| self.find("pkgconfig", &name.to_lowercase())),
+            NameKind::CMake => {
+                find(&name.to_ascii_lowercase()).or_else(|| self.find("pkgconfig", &name.to_ascii_lowercase()))
+            }
             NameKind::File => {
                 let starts: Vec<usize> = folders.chain([0]).take(2).collect();
                 starts.into_iter().rev().find_map(|start| find(&name[start..]))

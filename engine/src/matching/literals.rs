@@ -12,7 +12,7 @@ use crate::order::sort_by_key;
 pub(super) const MIN_BYTES: usize = 4;
 pub(super) const MAX_BYTES: usize = 32;
 /// A literal that tells this much is rare enough, and more of them would only crowd the prefilter.
-const ENOUGH_BYTES: usize = 14;
+const ENOUGH_BYTES: usize = 18;
 const MAX_ALTERNATIVES: usize = 256;
 
 type Set = Vec<Vec<u8>>;

@@ -164,6 +164,10 @@ impl Pattern {
         self.may_match(text, line.clone()) && self.regex().is_some_and(|regex| regex.find(&anchored()).is_some())
     }
 
+    pub(crate) fn is_in(&self, text: &[u8], within: Range<usize>) -> bool {
+        self.regex().is_some_and(|regex| regex.end(&Input::new(text).span(within).earliest(true)).is_some())
+    }
+
     pub(super) fn literals(&self) -> impl Iterator<Item = &[u8]> {
         self.literals.iter()
     }

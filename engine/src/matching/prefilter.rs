@@ -12,8 +12,7 @@ use std::borrow::Cow;
 use super::Pattern;
 use super::literals::{MAX_BYTES, MIN_BYTES};
 
-const SLOT_BITS: u32 = 15;
-const SLOTS: usize = 1 << SLOT_BITS;
+const SLOTS: usize = 1 << 15;
 /// Bytes that are tested together before one branch.
 const BATCH: usize = 64;
 /// Lets the last batch and its last gram be read whole.
@@ -27,9 +26,9 @@ pub(crate) type Sighting = (u32, u32);
 #[derive(Clone)]
 pub(crate) struct Prefilter {
     literals: Vec<Literal>,
-    long: Table<8, 4>,
-    short: Table<4, 2>,
-    shortest: Table<MIN_BYTES, 1>,
+    long: Table<8, 4, { 256 * 1024 }>,
+    short: Table<4, 2, { 32 * 1024 }>,
+    shortest: Table<MIN_BYTES, 1, { 4 * 1024 }>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -78,9 +77,9 @@ struct Gram {
 }
 
 #[derive(Clone)]
-struct Table<const WIDTH: usize, const STRIDE: usize> {
-    /// Small enough for the first-level cache. The long table is crowded, so there each bit of a slot stands alone.
-    occupied: Box<[u8; SLOTS]>,
+struct Table<const WIDTH: usize, const STRIDE: usize, const FILTER_BYTES: usize> {
+    /// A bit for each gram. It is sparse, since a false hit costs as much as testing a whole batch.
+    filter: Box<[u8; FILTER_BYTES]>,
     /// The grams of slot `s` are `grams[starts[s]..starts[s + 1]]`.
     starts: Vec<u32>,
     grams: Vec<Gram>,
@@ -111,7 +110,7 @@ impl Prefilter {
             let (shape, folded) = (Shape::of(literal.text()), literal.folded());
             let noise = |first: usize| {
                 (first..first + shape.stride)
-                    .map(|at| u64::from(alarms[hash(gram(&folded[at..], shape.width)).0]))
+                    .map(|at| u64::from(alarms[hash(gram(&folded[at..], shape.width), SLOTS)]))
                     .sum::<u64>()
             };
             if noise(literal.window) > ALARMS_PER_REBUILD as u64 {
@@ -182,7 +181,7 @@ impl<'k> Sieve<'k> {
     }
 }
 
-impl<const WIDTH: usize, const STRIDE: usize> Table<WIDTH, STRIDE> {
+impl<const WIDTH: usize, const STRIDE: usize, const FILTER_BYTES: usize> Table<WIDTH, STRIDE, FILTER_BYTES> {
     fn new(literals: &[Literal]) -> Self {
         let mut grams = Vec::new();
         for (literal, source) in (0..).zip(literals) {
@@ -195,20 +194,21 @@ impl<const WIDTH: usize, const STRIDE: usize> Table<WIDTH, STRIDE> {
                 }));
             }
         }
-        let mut occupied: Box<[u8; SLOTS]> = vec![0; SLOTS].try_into().expect("the length is SLOTS");
+        let mut filter: Box<[u8; FILTER_BYTES]> = vec![0; FILTER_BYTES].try_into().expect("it has that length");
         let mut starts = vec![0; if grams.is_empty() { 0 } else { SLOTS + 1 }];
-        for (slot, bit) in grams.iter().map(|gram| hash(gram.bytes)) {
-            occupied[slot] |= if WIDTH == 8 { 1 << bit } else { 1 };
-            starts[slot] += 1;
+        for gram in &grams {
+            let bit = hash(gram.bytes, 8 * FILTER_BYTES);
+            filter[bit / 8] |= 1 << (bit % 8);
+            starts[hash(gram.bytes, SLOTS)] += 1;
         }
         // A counting sort: each slot's end is found, then moves back to its start as its grams are placed.
         (1..starts.len()).for_each(|slot| starts[slot] += starts[slot - 1]);
         for gram in grams.clone() {
-            let start = &mut starts[hash(gram.bytes).0];
+            let start = &mut starts[hash(gram.bytes, SLOTS)];
             *start -= 1;
             grams[*start as usize] = gram;
         }
-        Self { occupied, starts, grams }
+        Self { filter, starts, grams }
     }
 
     #[inline(never)]
@@ -217,14 +217,13 @@ impl<const WIDTH: usize, const STRIDE: usize> Table<WIDTH, STRIDE> {
         while let Some(batch) = padded[base..].first_chunk::<PADDED_BATCH>().filter(|_| !self.grams.is_empty()) {
             let mut lanes = 0u64;
             for lane in (0..BATCH / STRIDE).rev() {
-                let (slot, bit) = hash(gram(&batch[lane * STRIDE..], WIDTH));
-                lanes = lanes * 2
-                    + u64::from(if WIDTH == 8 { self.occupied[slot] >> bit & 1 } else { self.occupied[slot] });
+                let bit = hash(gram(&batch[lane * STRIDE..], WIDTH), 8 * FILTER_BYTES);
+                lanes = lanes * 2 + u64::from(self.filter[bit / 8] >> (bit % 8) & 1);
             }
             while lanes != 0 {
                 let at = lanes.trailing_zeros() as usize * STRIDE;
                 let bytes = gram(&batch[at..], WIDTH);
-                let slot = hash(bytes).0;
+                let slot = hash(bytes, SLOTS);
                 let in_slot = &self.grams[self.starts[slot] as usize..self.starts[slot + 1] as usize];
                 in_slot.iter().filter(|gram| gram.bytes == bytes).for_each(|gram| confirm(slot, gram, base + at));
                 lanes &= lanes - 1;
@@ -241,11 +240,10 @@ fn gram(text: &[u8], width: usize) -> u64 {
     u64::from_le_bytes(bytes)
 }
 
-/// A slot, and a bit in it.
+/// A number below `range`, which is a power of two.
 #[inline(always)]
-fn hash(gram: u64) -> (usize, u32) {
-    let mixed = gram.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - SLOT_BITS - 3);
-    ((mixed >> 3) as usize, mixed as u32 & 7)
+fn hash(gram: u64, range: usize) -> usize {
+    (gram.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - range.ilog2())) as usize
 }
 
 fn least_ordinary_window(literal: &[u8], length: usize) -> usize {

@@ -5,13 +5,15 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use regex_automata::hybrid::dfa::{Cache, DFA};
-use regex_automata::nfa::thompson::{self, WhichCaptures, backtrack::BoundedBacktracker, pikevm::PikeVM};
+use regex_automata::nfa::thompson::{self, WhichCaptures, backtrack::BoundedBacktracker};
 use regex_automata::util::captures::{Captures, GroupInfo};
 use regex_automata::util::pool::Pool;
 use regex_automata::{Anchored, Input, MatchKind};
 use regex_syntax::hir::Hir;
 
 const MAX_COMPILED_BYTES: usize = 256 * 1024;
+/// A bit for each state and each byte of a match, so this is enough for the largest pattern on its longest window.
+const MAX_BACKTRACKING_BYTES: usize = 32 << 20;
 const NEVER_GIVES_UP: &str = "a lazy DFA with no quit bytes and no limit on clearing its cache cannot fail";
 
 #[derive(Debug)]
@@ -19,6 +21,7 @@ pub(super) struct Regex {
     hir: Hir,
     forward: Automaton,
     reverse: OnceLock<Automaton>,
+    backtracker: OnceLock<Option<BoundedBacktracker>>,
 }
 
 #[derive(Debug)]
@@ -43,15 +46,24 @@ impl Regex {
     /// `None` if it is too large.
     pub fn new(hir: Hir) -> Option<Self> {
         let nfa = thompson::Config::new().nfa_size_limit(Some(MAX_COMPILED_BYTES));
-        Some(Self { forward: Automaton::new(&hir, nfa, MatchKind::LeftmostFirst)?, reverse: OnceLock::new(), hir })
+        Some(Self {
+            forward: Automaton::new(&hir, nfa, MatchKind::LeftmostFirst)?,
+            reverse: OnceLock::new(),
+            backtracker: OnceLock::new(),
+            hir,
+        })
     }
 
     pub fn groups(&self) -> &GroupInfo {
         self.forward.dfa.get_nfa().group_info()
     }
 
+    pub fn end(&self, input: &Input) -> Option<usize> {
+        Some(self.forward.run(|dfa, cache| dfa.try_search_fwd(cache, input)).expect(NEVER_GIVES_UP)?.offset())
+    }
+
     pub fn find(&self, input: &Input) -> Option<Range<usize>> {
-        let end = self.forward.run(|dfa, cache| dfa.try_search_fwd(cache, input)).expect(NEVER_GIVES_UP)?.offset();
+        let end = self.end(input)?;
         if input.get_anchored().is_anchored() {
             return Some(input.start()..end);
         }
@@ -62,15 +74,15 @@ impl Regex {
         Some(start.expect(NEVER_GIVES_UP)?.offset()..end)
     }
 
-    /// The groups of a match that [`Self::find`] gave. Backtracking is faster, but takes only a short text.
+    /// The groups of a match that [`Self::find`] gave.
     pub fn captures(&self, text: &[u8], span: Range<usize>) -> Option<Captures> {
-        let (nfa, input) = (self.forward.dfa.get_nfa(), Input::new(text).span(span).anchored(Anchored::Yes));
+        let build = || {
+            let config = BoundedBacktracker::config().visited_capacity(MAX_BACKTRACKING_BYTES);
+            BoundedBacktracker::builder().configure(config).build_from_nfa(self.forward.dfa.get_nfa().clone()).ok()
+        };
         let (backtracker, mut groups) =
-            (BoundedBacktracker::new_from_nfa(nfa.clone()).ok()?, Captures::all(self.groups().clone()));
-        if backtracker.try_search(&mut backtracker.create_cache(), &input, &mut groups).is_err() {
-            let pike = PikeVM::new_from_nfa(nfa.clone()).ok()?;
-            pike.search(&mut pike.create_cache(), &input, &mut groups);
-        }
-        Some(groups)
+            (self.backtracker.get_or_init(build).as_ref()?, Captures::all(self.groups().clone()));
+        let input = Input::new(text).span(span).anchored(Anchored::Yes);
+        backtracker.try_search(&mut backtracker.create_cache(), &input, &mut groups).ok().map(|()| groups)
     }
 }

@@ -86,10 +86,11 @@ impl Line<'_> {
         let place = Place::of(previous);
         let follows_secret_name = place == Place::Secret && ends_in_secret(previous);
         let may_start_with_dash = follows_secret_name && is_password_like(word.trim_start_matches('-'));
-        if (is_option(word) && !may_start_with_dash) || is_listed(PROSE, &word.to_lowercase()) {
+        if (is_option(word) && !may_start_with_dash) || is_listed(PROSE, &word.to_ascii_lowercase()) {
             return None;
         }
-        let is_named = follows_secret_name && (self.sets_a_value || previous.to_lowercase().ends_with("password"));
+        let is_named =
+            follows_secret_name && (self.sets_a_value || previous.to_ascii_lowercase().ends_with("password"));
         let is_piped_in = previous == "echo" && self.text.contains(['|', '>']);
         if is_flag(previous) {
             self.after_option(previous, place, value)

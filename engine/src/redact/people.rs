@@ -77,7 +77,7 @@ fn addresses(line: &str, hide: &mut impl FnMut(&str, Mask)) {
 }
 
 pub(super) fn is_stock_user(name: &str) -> bool {
-    !name.starts_with(char::is_alphanumeric) || name.len() < 2 || is_listed(STOCK_USERS, &name.to_lowercase())
+    !name.starts_with(char::is_alphanumeric) || name.len() < 2 || is_listed(STOCK_USERS, &name.to_ascii_lowercase())
 }
 
 fn name_starting(text: &str) -> &str {
@@ -122,7 +122,8 @@ fn windows_owners(line: &str) -> impl Iterator<Item = &str> {
 /// Four numbers can also be a version, such as cuDNN 8.9.7.29; what stands around them tells.
 fn is_ipv4(before: &str, found: &str, after: &str) -> bool {
     let Ok(address) = found.parse::<Ipv4Addr>() else { return false };
-    let word = trailing(before.trim_end_matches([' ', ':', '=', '"', '\'', '(']), char::is_alphabetic).to_lowercase();
+    let word =
+        trailing(before.trim_end_matches([' ', ':', '=', '"', '\'', '(']), char::is_alphabetic).to_ascii_lowercase();
     let has_port = after.starts_with(':') && after[1..].starts_with(|c: char| c.is_ascii_digit());
     let is_joined = before.ends_with(|c: char| c.is_alphanumeric() || "-_.".contains(c))
         || before.ends_with("==")

@@ -81,5 +81,5 @@ fn words(name: &str) -> Vec<String> {
     let parts = name.split(|c: char| !c.is_ascii_alphabetic());
     let humps =
         parts.flat_map(|part| part.as_bytes().chunk_by(|a, b| !(a.is_ascii_lowercase() && b.is_ascii_uppercase())));
-    humps.map(|word| String::from_utf8_lossy(word).to_lowercase()).collect()
+    humps.map(|word| String::from_utf8_lossy(word).to_ascii_lowercase()).collect()
 }

@@ -22,19 +22,20 @@ pub(super) fn is_placeholder(value: &str) -> bool {
         || is_blank
         || is_regex
         || !value.contains(char::is_alphanumeric)
-        || is_listed(SWITCHES, &value.to_lowercase())
-        || is_listed("[secure] [masked] [redacted] [hidden]", &value.to_lowercase())
+        || is_listed(SWITCHES, &value.to_ascii_lowercase())
+        || is_listed("[secure] [masked] [redacted] [hidden]", &value.to_ascii_lowercase())
 }
 
 /// Every item of the value is of a kind that secrets are not: a version, a path, an option and so on.
 pub(super) fn is_harmless(value: &str) -> bool {
     let is_plain = |item: &str| {
-        let lower = item.to_lowercase();
+        let lower = item.to_ascii_lowercase();
         item.len() <= 4
             || is_placeholder(item)
             || is_masked(item)
             || is_version(item)
             || item.split_once(':').is_some_and(|(_, tag)| item == lower && tag.contains('.') && is_version(tag))
+            || lower.strip_prefix("port:").is_some_and(is_version)
             || is_path(item)
             || is_option(item)
             || (item == lower && item.starts_with('@') && item.contains('/'))

@@ -76,7 +76,7 @@ fn assignment<'a>(before: &str, after: &'a str) -> Judged<'a> {
 fn field<'a>(before: &str, after: &'a str) -> Judged<'a> {
     let (name, is_quoted) = name_ending(before).filter(|_| !after.starts_with(':'))?;
     let rest = after.trim_start();
-    let (value, place, lower) = (value_starting(rest), Place::of(name), name.to_lowercase());
+    let (value, place, lower) = (value_starting(rest), Place::of(name), name.to_ascii_lowercase());
     let has_quoted_value = rest.trim_start_matches('\\').starts_with(QUOTES);
     if is_quoted && has_quoted_value {
         return Some((value, judge(place, value)));
