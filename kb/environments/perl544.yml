@@ -1,0 +1,3 @@
+channels: [conda-forge]
+dependencies:
+  - perl=5.44.0
