@@ -1,0 +1,3 @@
+channels: [conda-forge]
+dependencies:
+  - php=8.5.9
