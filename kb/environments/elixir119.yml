@@ -1,0 +1,4 @@
+channels: [conda-forge]
+dependencies:
+  - elixir=1.19.5
+  - erlang=28
