@@ -77,3 +77,15 @@ fn every_alternative_of_a_built_in_signal_is_a_pattern_of_its_own() {
         assert!(!matches!(syntax, regex_syntax::ast::Ast::Alternation(_)), "{}", pattern.source());
     }
 }
+
+#[test]
+fn no_built_in_pattern_slows_every_scan() {
+    let mut library = buildlore_kb::Library::default();
+    library.add_folder(buildlore_kb::BUILT_IN.as_ref());
+    let knowledge = library.compile();
+    let entries = knowledge.entries().iter().filter(|entry| entry.infers.is_none()).map(|entry| &entry.rule);
+    let signals = knowledge.signals().iter().filter(|signal| signal.sign.is_sought()).map(|signal| &signal.rule);
+    let sought = entries.chain(signals).flat_map(|rule| [&rule.patterns, &rule.requires, &rule.given, &rule.unless]);
+    let slow: Vec<&str> = sought.flatten().filter(|pattern| pattern.slows_every_scan()).map(|p| p.source()).collect();
+    assert!(slow.is_empty(), "give each alternative five fixed characters in a row: {slow:#?}");
+}

@@ -115,6 +115,11 @@ impl Pattern {
         self.literal_bytes
     }
 
+    /// Whether one of its literals is so short that a scan must test every byte of the log for it.
+    pub fn slows_every_scan(&self) -> bool {
+        self.literals.iter().any(|literal| literal.len() == literals::MIN_BYTES)
+    }
+
     pub fn capture_names(&self) -> Vec<&str> {
         let names = self.regex().into_iter().flat_map(|regex| regex.groups().all_names());
         names.filter_map(|(_, _, name)| name).filter(|&name| name != AT).collect()

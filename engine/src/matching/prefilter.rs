@@ -71,9 +71,11 @@ impl Literal {
 
 #[derive(Clone, Copy)]
 struct Gram {
+    /// Up to eight bytes of the literal from here on. Most hits fail on them, without a look at the literal.
     bytes: u64,
     literal: u32,
-    offset: u32,
+    offset: u8,
+    length: u8,
 }
 
 #[derive(Clone)]
@@ -156,26 +158,24 @@ impl<'k> Sieve<'k> {
         self.folded.extend(text.iter().map(fold));
         self.folded.resize(text.len() + PADDED_BATCH, 0);
         let mut sightings = Vec::new();
-        let mut confirm = |slot: usize, gram: &Gram, at: usize| {
+        let mut confirm = |gram: &Gram, at: usize| {
             let literal = &self.prefilter.literals[gram.literal as usize];
             let (haystack, needle) = (if literal.wraps { &self.folded[..text.len()] } else { text }, literal.text());
-            match at
-                .checked_sub(gram.offset as usize)
-                .filter(|&start| haystack.get(start..start + needle.len()) == Some(needle))
-            {
-                // The first byte may be the line break before the match.
-                Some(start) => sightings.push((literal.pattern, start as u32 + 1)),
-                None => {
-                    if let Some(alarms) = self.alarms.get_mut(slot) {
-                        *alarms = alarms.saturating_add(1);
-                        self.recent_alarms += 1;
-                    }
-                }
+            let is_there = |&start: &usize| haystack.get(start..start + needle.len()) == Some(needle);
+            let start = at.checked_sub(gram.offset.into()).filter(is_there);
+            // The first byte may be the line break before the match.
+            sightings.extend(start.map(|start| (literal.pattern, start as u32 + 1)));
+            start.is_some()
+        };
+        let mut alarm = |slot: usize| {
+            if let Some(alarms) = self.alarms.get_mut(slot) {
+                *alarms = alarms.saturating_add(1);
+                self.recent_alarms += 1;
             }
         };
-        self.prefilter.long.scan(&self.folded, &mut confirm);
-        self.prefilter.short.scan(&self.folded, &mut confirm);
-        self.prefilter.shortest.scan(&self.folded, &mut confirm);
+        self.prefilter.long.scan(&self.folded, &mut confirm, &mut alarm);
+        self.prefilter.short.scan(&self.folded, &mut confirm, &mut alarm);
+        self.prefilter.shortest.scan(&self.folded, &mut confirm, &mut alarm);
         sightings.sort_unstable_by_key(|&(pattern, offset)| u64::from(pattern) << 32 | u64::from(offset));
         sightings
     }
@@ -187,24 +187,23 @@ impl<const WIDTH: usize, const STRIDE: usize, const FILTER_BYTES: usize> Table<W
         for (literal, source) in (0..).zip(literals) {
             if Shape::of(source.text()) == (Shape { width: WIDTH, stride: STRIDE }) {
                 let (folded, window) = (source.folded(), source.window);
-                grams.extend((window..window + STRIDE).map(|offset| Gram {
-                    bytes: gram(&folded[offset..], WIDTH),
-                    literal,
-                    offset: offset as u32,
+                grams.extend((window..window + STRIDE).map(|offset| {
+                    let length = (source.text().len() - offset).min(8);
+                    Gram { bytes: gram(&folded[offset..], length), literal, offset: offset as u8, length: length as u8 }
                 }));
             }
         }
         let mut filter: Box<[u8; FILTER_BYTES]> = vec![0; FILTER_BYTES].try_into().expect("it has that length");
         let mut starts = vec![0; if grams.is_empty() { 0 } else { SLOTS + 1 }];
         for gram in &grams {
-            let bit = hash(gram.bytes, 8 * FILTER_BYTES);
+            let bit = hash(first_bytes(gram.bytes, WIDTH), 8 * FILTER_BYTES);
             filter[bit / 8] |= 1 << (bit % 8);
-            starts[hash(gram.bytes, SLOTS)] += 1;
+            starts[hash(first_bytes(gram.bytes, WIDTH), SLOTS)] += 1;
         }
         // A counting sort: each slot's end is found, then moves back to its start as its grams are placed.
         (1..starts.len()).for_each(|slot| starts[slot] += starts[slot - 1]);
         for gram in grams.clone() {
-            let start = &mut starts[hash(gram.bytes, SLOTS)];
+            let start = &mut starts[hash(first_bytes(gram.bytes, WIDTH), SLOTS)];
             *start -= 1;
             grams[*start as usize] = gram;
         }
@@ -212,7 +211,7 @@ impl<const WIDTH: usize, const STRIDE: usize, const FILTER_BYTES: usize> Table<W
     }
 
     #[inline(never)]
-    fn scan(&self, padded: &[u8], confirm: &mut impl FnMut(usize, &Gram, usize)) {
+    fn scan(&self, padded: &[u8], confirm: &mut impl FnMut(&Gram, usize) -> bool, alarm: &mut impl FnMut(usize)) {
         let mut base = 0;
         while let Some(batch) = padded[base..].first_chunk::<PADDED_BATCH>().filter(|_| !self.grams.is_empty()) {
             let mut lanes = 0u64;
@@ -222,10 +221,12 @@ impl<const WIDTH: usize, const STRIDE: usize, const FILTER_BYTES: usize> Table<W
             }
             while lanes != 0 {
                 let at = lanes.trailing_zeros() as usize * STRIDE;
-                let bytes = gram(&batch[at..], WIDTH);
-                let slot = hash(bytes, SLOTS);
+                let (bytes, slot) = (gram(&batch[at..], 8), hash(gram(&batch[at..], WIDTH), SLOTS));
                 let in_slot = &self.grams[self.starts[slot] as usize..self.starts[slot + 1] as usize];
-                in_slot.iter().filter(|gram| gram.bytes == bytes).for_each(|gram| confirm(slot, gram, base + at));
+                let fitting = in_slot.iter().filter(|gram| gram.bytes == first_bytes(bytes, gram.length.into()));
+                if fitting.filter(|gram| confirm(gram, base + at)).count() == 0 {
+                    alarm(slot);
+                }
                 lanes &= lanes - 1;
             }
             base += BATCH;
@@ -238,6 +239,11 @@ fn gram(text: &[u8], width: usize) -> u64 {
     let mut bytes = [0; 8];
     bytes[..width].copy_from_slice(&text[..width]);
     u64::from_le_bytes(bytes)
+}
+
+#[inline(always)]
+fn first_bytes(gram: u64, count: usize) -> u64 {
+    gram & (u64::MAX >> (64 - 8 * count))
 }
 
 /// A number below `range`, which is a power of two.

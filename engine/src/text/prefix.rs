@@ -103,12 +103,15 @@ fn github_timestamp_len(line: &[u8]) -> Option<usize> {
     ([stamp[4], stamp[10], stamp[19], stamp[27]] == *b"-T.Z" && stamp[0].is_ascii_digit()).then_some(stamp.len())
 }
 
-/// `web-1 | ` from Compose, or `hello-2.12> ` from Nix.
+/// `web-1 | ` from Compose, `hello-2.12> ` from Nix, or `hello > ` from Stack.
 fn service_name_len(line: &[u8]) -> Option<usize> {
     let (name, rest) = line.split_at(line.iter().position(|&byte| matches!(byte, b' ' | b'>' | b'/' | b':'))?);
     let after = rest
         .strip_prefix(b" |")
         .or(rest.strip_prefix(b">"))
+        .or(rest
+            .strip_prefix(b" >")
+            .filter(|_| name.len() > 2 && name[0].is_ascii_lowercase() && !name.contains(&b'.')))
         .filter(|after| after.first().is_none_or(|&byte| byte == b' '))?;
     let is_name = name.first()?.is_ascii_alphabetic()
         && name.last()?.is_ascii_alphanumeric()
@@ -150,6 +153,7 @@ mod tests {
             "09:14:07  [INFO]      [exec] ",
             "> > web-1  | ",
             "hello-2.12> ",
+            "hello   > ",
             "  12>",
             "DEBUG util.py:446:  ",
             "  │ ",
