@@ -86,7 +86,7 @@ fn fail_and_fix(
     }
     match shell.run(fix)? {
         (Some(0), _) => Ok(Outcome::Passed { tool, log }),
-        (_, log) => failed("a fix script failed", log),
+        (_, log) => failed("the fix script failed", log),
     }
 }
 

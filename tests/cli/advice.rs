@@ -69,6 +69,14 @@ fn a_dependency_is_sent_to_no_submodule() {
 }
 
 #[test]
+fn a_recognised_project_gets_its_own_option_and_no_other() {
+    let error = "nvcc fatal   : Unsupported gpu architecture 'compute_120'\n";
+    assert!(!advice(error).contains("own setting"));
+    let in_opencv = advice(&format!("-- General configuration for OpenCV 4.10.0 =====\n{error}"));
+    assert!(in_opencv.contains("-DCUDA_ARCH_BIN") && !in_opencv.contains("CUTLASS"), "{in_opencv}");
+}
+
+#[test]
 fn the_system_can_be_chosen() {
     let sandbox = Sandbox::new().with("log", NO_HEADER);
     for (system, command) in [("alpine", "apk add openssl-dev"), ("vcpkg", "vcpkg install openssl")] {

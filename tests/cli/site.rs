@@ -42,7 +42,9 @@ fn a_rebuild_removes_only_its_own_files_and_keeps_old_addresses() {
     assert!(!sandbox.path("public/e/gone/index.html").exists());
     assert_eq!(sandbox.read("public/CNAME") + &sandbox.read("public/e/gone/notes.txt"), "example.orgmine");
     assert!(sandbox.read("public/e/frob/index.html").contains("url=../flip/"));
-    assert_eq!(sandbox.path("public/assets").read_dir().unwrap().count(), 1);
+    let listed = sandbox.read("public/sw.js");
+    let mut assets = sandbox.path("public/assets").read_dir().unwrap().map(|folder| folder.unwrap().file_name());
+    assert!(assets.all(|folder| listed.contains(folder.to_str().unwrap())));
 }
 
 #[test]

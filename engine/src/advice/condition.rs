@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Situation, TOOL_FACT};
+use super::{PROJECT_FACT, Situation, TOOL_FACT};
 
 /// Tests that must all hold.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -38,6 +38,11 @@ impl Condition {
         self.0.iter().map(|test| test.subject.as_str())
     }
 
+    /// Whether it names one tool, system or word among many, which is unlikely to be meant if the log does not show it.
+    pub(super) fn is_special_case(&self) -> bool {
+        self.0.iter().any(|test| test.operator == "=" && !test.values[0].starts_with(char::is_numeric))
+    }
+
     /// `None` when the situation does not tell.
     pub(super) fn holds(&self, situation: &Situation) -> Option<bool> {
         let results: Vec<Option<bool>> = self.0.iter().map(|test| test.holds(situation)).collect();
@@ -59,10 +64,14 @@ impl Test {
             .iter()
             .map(|actual| self.values.iter().any(|value| self.compare(&actual.to_ascii_lowercase(), value)))
             .collect();
-        let result = match results.first()? {
+        let result = match results.first() {
+            // Every project that an entry names is one that a signal knows.
+            _ if self.subject.eq_ignore_ascii_case(PROJECT_FACT) && situation.finding.is_some() => {
+                results.contains(&true)
+            }
             // Several tools take part in one build, but two versions of one leave it open which was used.
-            _ if self.subject.eq_ignore_ascii_case(TOOL_FACT) => results.contains(&true),
-            first => *Some(first).filter(|first| results.iter().all(|result| result == *first))?,
+            Some(_) if self.subject.eq_ignore_ascii_case(TOOL_FACT) => results.contains(&true),
+            first => *first.filter(|first| results.iter().all(|result| result == *first))?,
         };
         Some(result != (self.operator == "!="))
     }

@@ -22,6 +22,7 @@ use crate::{Diagnosis, Fact, Finding, Knowledge, Node, Origin, Role, System, to_
 pub const DERIVED_NAMES: [&str; 5] = ["dependency", "dependency_version", "update", "toolchain", "pypi_package"];
 /// The name of the facts that say which tools took part in a build.
 pub(crate) const TOOL_FACT: &str = "Tool";
+pub(crate) const PROJECT_FACT: &str = "Project";
 const MAX_TOOLCHAIN_FACTS: usize = 2;
 
 /// What is known when advice is given. By default nothing is, as on an entry's own page.

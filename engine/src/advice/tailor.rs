@@ -21,6 +21,14 @@ struct Tailor<'a> {
     situation: Situation<'a>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Place {
+    Heading,
+    Proven,
+    AsWritten,
+    Unlikely,
+}
+
 impl Tailor<'_> {
     /// A Fix that foresaw no such log is shown whole, which is better than none.
     fn section(&self, nodes: &[Node]) -> Vec<Node> {
@@ -30,14 +38,30 @@ impl Tailor<'_> {
         }
     }
 
+    /// The proven branches lead. Special cases that the log does not show wait behind a command for everyone.
     fn branches(&self, nodes: &[Node]) -> Vec<Node> {
-        let truth = |node: &Node| match node {
-            Node::When(condition, _) => condition.holds(&self.situation),
-            _ => None,
+        let is_command = |node: &Node| matches!(node, Node::CodeBlock { .. } | Node::Lookup(_));
+        let has_default = self.situation.finding.is_some() && nodes.iter().any(is_command);
+        let place = |node: &Node| match node {
+            Node::Heading(_) => Some(Place::Heading),
+            Node::When(condition, _) => match condition.holds(&self.situation) {
+                Some(holds) => holds.then_some(Place::Proven),
+                None if has_default && condition.is_special_case() => Some(Place::Unlikely),
+                None => Some(Place::AsWritten),
+            },
+            _ => Some(Place::AsWritten),
         };
-        let mut kept: Vec<&Node> = nodes.iter().filter(|node| truth(node) != Some(false)).collect();
-        sort_by_key(&mut kept, |node| (!matches!(node, Node::Heading(_)), truth(node) != Some(true)));
-        kept.into_iter().flat_map(|node| self.node(node)).collect()
+        let mut kept: Vec<(Place, &Node)> = nodes.iter().filter_map(|node| Some((place(node)?, node))).collect();
+        sort_by_key(&mut kept, |(place, _)| *place);
+        let mut tailored = Vec::new();
+        for (_, node) in kept {
+            let filled = self.node(node);
+            if filled.is_empty() && matches!(node, Node::List { .. }) {
+                drop_lead_in(&mut tailored);
+            }
+            tailored.extend(filled);
+        }
+        tailored
     }
 
     /// Fills in text that may be pasted into a shell.
@@ -96,4 +120,20 @@ impl Tailor<'_> {
             Node::Heading(_) | Node::Install(_) => node.clone(),
         }]
     }
+}
+
+/// Takes away the sentence that announced a list, none of whose items is left.
+fn drop_lead_in(nodes: &mut Vec<Node>) {
+    let Some(Node::Paragraph(words)) = nodes.last_mut() else { return };
+    if !matches!(words.last(), Some(Node::Text(text)) if text.ends_with(':')) {
+        return;
+    }
+    while let Some(last) = words.pop() {
+        if let Node::Text(text) = last
+            && let Some(end) = text.rfind(". ")
+        {
+            return words.push(Node::Text(text[..=end].to_owned()));
+        }
+    }
+    nodes.pop();
 }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::hash::{BuildHasher, Hasher};
 
 use super::{Change, Fact};
-use crate::advice::TOOL_FACT;
+use crate::advice::{PROJECT_FACT, TOOL_FACT};
 use crate::order::sort_by_key;
 
 /// Far more distinct errors than a passing build prints.
@@ -36,7 +36,9 @@ impl Baseline {
             (!values.is_empty()).then(|| values.join(", "))
         };
         let mut changes: Vec<Change> = Vec::new();
-        for Fact { name, .. } in now.iter().chain(&self.environment).filter(|fact| fact.name != TOOL_FACT) {
+        for Fact { name, .. } in
+            now.iter().chain(&self.environment).filter(|fact| ![TOOL_FACT, PROJECT_FACT].contains(&fact.name.as_str()))
+        {
             let change = Change { name: name.clone(), good: values(&self.environment, name), now: values(now, name) };
             if change.good != change.now && !changes.contains(&change) {
                 changes.push(change);

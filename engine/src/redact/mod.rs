@@ -13,6 +13,8 @@ mod values;
 
 use std::ops::Range;
 
+pub(crate) use shapes::is_error_code;
+
 use crate::order::sort_by_key;
 
 /// A shorter secret is too likely to be an ordinary word elsewhere.

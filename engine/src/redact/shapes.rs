@@ -60,7 +60,7 @@ pub(super) fn is_password_like(value: &str) -> bool {
 }
 
 /// Such as `C2065` or `LNK2019`.
-pub(super) fn is_error_code(word: &str) -> bool {
+pub(crate) fn is_error_code(word: &str) -> bool {
     let (letters, digits) = word.split_at(leading(word, |c| c.is_ascii_uppercase()).len());
     (1..=digits.len()).contains(&letters.len()) && digits.len() <= 8 && digits.bytes().all(|byte| byte.is_ascii_digit())
 }

@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use serde::{Deserialize, Serialize};
 
 use super::words;
+use crate::redact::is_error_code;
 use crate::{Entry, Knowledge, NameKind, Role, plain_text};
 
 const SATURATION: f32 = 2.0;
@@ -69,8 +70,8 @@ impl Index {
             // An entry that others refine is about a common failure, so it is the likelier one to be meant.
             let commonness = 1.0 + 0.1 * refinements.get(entry.id.as_str()).map_or(0.0, |count| count.ln_1p());
             let scale = commonness * if entry.role == Role::Cause { WEIGHT_STEPS } else { 0.8 * WEIGHT_STEPS };
-            // What only an example says, and only once, is mostly the particulars of that one log.
-            counts.retain(|_, count| *count > EXAMPLE_WEIGHT);
+            // What only an example says, and only once, is mostly the particulars of that one log, unless it is a code.
+            counts.retain(|term, count| *count > EXAMPLE_WEIGHT || is_error_code(&term.to_ascii_uppercase()));
             for text in count_terms(known_names(knowledge, entry), &mut stems).into_keys() {
                 counts.entry(text).or_insert(KNOWN_NAME_WEIGHT * damping);
             }
