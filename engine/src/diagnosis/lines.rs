@@ -1,5 +1,6 @@
 //! The signals that are not sought, but tried on lines that are already of interest.
 
+use std::cell::{Cell, OnceCell};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -11,30 +12,46 @@ use crate::{Captures, Kind, Knowledge, Pattern, Sign, Signal};
 
 /// Suspects this close together are one message, which its first line states.
 const SUSPECT_GAP_ROWS: usize = 2;
+/// Testing this many lines pattern by pattern takes about as long as compiling the patterns together.
+const LINES_BEFORE_MERGING: usize = 500;
 
 pub(super) struct Lines<'k> {
     knowledge: &'k Knowledge,
-    noise: Vec<&'k Pattern>,
-    progress: Vec<&'k Pattern>,
-    continuations: Vec<&'k Pattern>,
+    noise: LineKind<'k>,
+    progress: LineKind<'k>,
+    continuations: LineKind<'k>,
+    suspects: Vec<LineKind<'k>>,
+}
+
+/// Patterns that are tried on one line after another. A short log compiles only those whose literals it has, and a long one all as one.
+struct LineKind<'k> {
+    patterns: Vec<&'k Pattern>,
+    tested: Cell<usize>,
+    merged: OnceCell<Option<Pattern>>,
 }
 
 impl<'k> Lines<'k> {
     pub fn new(knowledge: &'k Knowledge) -> Self {
-        let of = |sign| knowledge.signals_of(sign).flat_map(|(_, signal)| &signal.rule.patterns).collect();
-        Self { knowledge, noise: of(Sign::Noise), progress: of(Sign::Progress), continuations: of(Sign::Continues) }
+        let signals = |sign| knowledge.signals_of(sign).map(|(_, signal)| signal);
+        Self {
+            knowledge,
+            noise: LineKind::of(signals(Sign::Noise).chain(signals(Sign::Progress))),
+            progress: LineKind::of(signals(Sign::Progress)),
+            continuations: LineKind::of(signals(Sign::Continues)),
+            suspects: signals(Sign::Suspect).map(|signal| LineKind::of([signal])).collect(),
+        }
     }
 
     pub fn is_noise(&self, rows: &Rows, row: usize) -> bool {
-        starts(&self.noise, rows, row) || self.is_progress(rows, row)
+        self.noise.starts(rows, row)
     }
 
     pub fn is_progress(&self, rows: &Rows, row: usize) -> bool {
-        starts(&self.progress, rows, row)
+        self.progress.starts(rows, row)
     }
 
     pub fn continues(&self, rows: &Rows, row: usize) -> bool {
-        starts(&self.continuations, rows, row)
+        self.continuations.starts(rows, row)
     }
 
     /// The row of `window` that is likeliest to state an error.
@@ -45,13 +62,13 @@ impl<'k> Lines<'k> {
         least: Kind,
         is_ruled_out: impl Fn(usize) -> bool,
     ) -> Option<Claim<'k>> {
-        let mut suspects = self.knowledge.signals_of(Sign::Suspect).filter(|(_, signal)| signal.kind >= least);
-        suspects.find_map(|(owner, signal)| {
-            let mut hits =
-                window.clone().rev().filter_map(|row| find(signal, rows, row)).filter(|hit| !is_ruled_out(hit.row));
+        let suspects = self.knowledge.signals_of(Sign::Suspect).zip(&self.suspects);
+        suspects.filter(|((_, signal), _)| signal.kind >= least).find_map(|((owner, signal), kind)| {
+            let candidates = window.clone().rev().filter(|&row| kind.may_be_on(rows, row));
+            let mut hits = candidates.filter_map(|row| find(signal, rows, row)).filter(|hit| !is_ruled_out(hit.row));
             let mut best = hits.next()?;
-            while let Some(earlier) =
-                hits.next().filter(|hit| signal.kind > Kind::LastWords && hit.row + SUSPECT_GAP_ROWS >= best.row)
+            while signal.kind > Kind::LastWords
+                && let Some(earlier) = hits.next().filter(|hit| hit.row + SUSPECT_GAP_ROWS >= best.row)
             {
                 best = earlier;
             }
@@ -69,17 +86,35 @@ impl<'k> Lines<'k> {
     /// The dependency that these rows name first.
     pub fn origin(&self, rows: &Rows, mut window: Range<usize>) -> Option<Origin> {
         window.find_map(|row| {
-            self.knowledge.signals_of(Sign::Origin).find_map(|(_, signal)| {
-                let captures = find(signal, rows, row)?.captures;
-                let [name, version] = ["name", "version"].map(|capture| captures.get(capture).map(str::to_owned));
-                Some(Origin { tool: signal.tool.clone(), name: name.unwrap_or(signal.title.clone()), version })
-            })
+            self.knowledge
+                .signals_of(Sign::Origin)
+                .find_map(|(_, signal)| Some(Origin::named(signal, &find(signal, rows, row)?.captures)))
         })
     }
 }
 
-fn starts(patterns: &[&Pattern], rows: &Rows, row: usize) -> bool {
-    patterns.iter().any(|pattern| pattern.starts(&rows.text, rows.start(row)..rows.start(row + 1 + pattern.breaks())))
+impl<'k> LineKind<'k> {
+    fn of(signals: impl IntoIterator<Item = &'k Signal>) -> Self {
+        let patterns = signals.into_iter().flat_map(|signal| &signal.rule.patterns).collect();
+        Self { patterns, tested: Cell::new(0), merged: OnceCell::new() }
+    }
+
+    fn merged(&self) -> Option<&Pattern> {
+        let is_long = self.tested.replace(self.tested.get() + 1) > LINES_BEFORE_MERGING;
+        is_long.then(|| self.merged.get_or_init(|| Pattern::any_of(&self.patterns)))?.as_ref()
+    }
+
+    fn starts(&self, rows: &Rows, row: usize) -> bool {
+        let starts =
+            |pattern: &Pattern| pattern.starts(&rows.text, rows.start(row)..rows.start(row + 1 + pattern.breaks()));
+        self.merged().map_or_else(|| self.patterns.iter().any(|pattern| starts(pattern)), starts)
+    }
+
+    /// False only if no pattern matches on the row.
+    fn may_be_on(&self, rows: &Rows, row: usize) -> bool {
+        self.merged()
+            .is_none_or(|merged| merged.is_in(&rows.text, rows.start(row)..rows.end_after(row, merged.breaks())))
+    }
 }
 
 /// The signal's first match that starts on the row.
