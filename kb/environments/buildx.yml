@@ -1,3 +1,0 @@
-channels: [conda-forge]
-dependencies:
-  - docker-buildx=0.34.1
