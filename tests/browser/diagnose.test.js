@@ -24,26 +24,17 @@ test("every example of every entry gets the same answer in wasm as in the termin
   const logs = entries.flatMap((entry) => entry.examples.map((example) => example.log));
   const box = sandbox();
   logs.forEach((log, index) => box.write(`logs/${String(index).padStart(5, "0")}`, log));
-  const summary = (verdict, entries) => `${verdict} ${entries.filter(Boolean)}`;
   const expected = box.run("scan", "--format=json", "logs").trim().split("\n").map(JSON.parse);
   const page = await open(t);
-  const actual = await page.evaluate(async (logs) => {
-    const answers = [];
-    const change = async (value, wanted) => {
-      const textarea = Object.assign(document.querySelector("textarea"), { value });
-      textarea.dispatchEvent(new InputEvent("input", { bubbles: true }));
-      while (!!document.querySelector("[data-verdict]") !== wanted) {
-        await new Promise((changed) => new MutationObserver((_, observer) => changed(observer.disconnect())).observe(document.body, { childList: true, subtree: true }));
-      }
-    };
-    for (const log of logs) {
-      await change(log, true);
-      answers.push([document.querySelector("[data-verdict]").dataset.verdict, [...document.querySelectorAll("[data-entry]")].map((found) => found.dataset.entry)]);
-      await change("", false);
-    }
-    return answers;
-  }, logs);
-  assert.deepEqual(actual.map((answer) => summary(...answer)), expected.map(({ verdict, findings }) => summary(verdict, findings.map((found) => found.entry))));
+  await page.setInputFiles("input[type=file]", expected.map((answer) => box.path(answer.file)));
+  await page.waitForSelector(".logs");
+  const listed = await page.$$eval(".logs button", (rows) => rows.map(({ children: [name, title] }) => [name.textContent, name.classList[1], title.textContent]));
+  const actual = new Map(listed.map(([name, ...answer]) => [`logs/${name}`, answer]));
+  for (const { file, verdict, findings: [first] } of expected) {
+    const [shownVerdict, shownTitle] = actual.get(file);
+    assert.equal(shownVerdict, verdict, file);
+    if (first && first.role !== "harmless") assert.equal(shownTitle, first.title, file);
+  }
 });
 
 test("each sample is a known failure", async (t) => {

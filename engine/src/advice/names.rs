@@ -14,7 +14,8 @@ const ORDINARY_WORDS: &str = "the not any file files library libraries header he
     display import convert compare update report select see run set get use add all base root user key lock log node \
     service thread threads locale manager context object platform socket input output format binary executable kernel";
 /// Libraries whose everyday name is none of their files'.
-const EVERYDAY_NAMES: [(&str, &str); 8] = [
+const EVERYDAY_NAMES: [(&str, &str); 9] = [
+    ("libusb", "usb-1.0"),
     ("berkeley db", "db"),
     ("berkeleydb", "db"),
     ("curses", "ncurses"),

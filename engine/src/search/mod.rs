@@ -42,7 +42,7 @@ pub fn nearest<'k>(knowledge: &'k Knowledge, diagnosis: &Diagnosis) -> Option<Re
     };
     let words: Vec<&str> = message.split(' ').chain(rest.split(' ')).filter(is_general).collect();
     let mut results = rank(knowledge, &words.join(" "), NEAREST_SHARE);
-    results.entries.retain(|entry| entry.role == Role::Cause);
+    results.entries.retain(|entry| entry.role == Role::Cause && entry.infers.is_none());
     results.entries.truncate(MAX_NEAREST);
     (!results.entries.is_empty() && words.len() > 2).then_some(results)
 }
