@@ -1,0 +1,3 @@
+channels: [conda-forge]
+dependencies:
+  - nodejs=26.8.2
