@@ -106,7 +106,7 @@ pub fn refuse(problems: &[Problem]) -> Result<()> {
 
 fn built_in() -> Result<Knowledge> {
     let indexes = Indexes(INDEXES.iter().map(|&(name, lines)| (name.to_owned(), lines.into())).collect());
-    Ok(Knowledge::from_bytes(BUILT_IN).context("the built-in knowledge base is damaged")?.with_indexes(indexes))
+    Ok(Knowledge::from_static(BUILT_IN).context("the built-in knowledge base is damaged")?.with_indexes(indexes))
 }
 
 fn nearest_file() -> Option<PathBuf> {

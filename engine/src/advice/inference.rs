@@ -33,7 +33,9 @@ impl Inference {
     /// The captures that it adds.
     pub fn provides(self) -> &'static [&'static str] {
         match self {
-            Self::Removed | Self::Added => &["library", "library_id", "has", "lacks", "conda", "pypi", "identifier"],
+            Self::Removed | Self::Added => {
+                &["library", "library_id", "working_version", "failing_version", "conda", "pypi", "identifier"]
+            }
             Self::Symbol => &["library"],
             Self::Package => &["name", "header", "library", "command", "pkgconfig", "cmake", "file"],
             Self::Wording | Self::Origin => &[],

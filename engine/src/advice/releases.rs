@@ -4,7 +4,7 @@ use super::Situation;
 use super::condition::compare_versions;
 use crate::{Captures, Knowledge};
 
-/// Adds the captures `library`, `lacks` and `has`, the two neighbouring releases between which `key` changed, and
+/// Adds the captures `library`, `working_version` and `failing_version`, the two neighbouring releases between which `key` changed, and
 /// `conda` and `pypi` where a package of the library can be pinned. `None` unless it changed once, in this direction.
 pub(super) fn describe(
     knowledge: &Knowledge,
@@ -39,9 +39,14 @@ pub(super) fn describe(
         return None;
     }
     let (has, lacks) = if was_removed { (older, newer) } else { (newer, older) };
-    for (name, value) in
-        [("library", library), ("library_id", id), ("has", has), ("lacks", lacks), ("conda", conda), ("pypi", pypi)]
-    {
+    for (name, value) in [
+        ("library", library),
+        ("library_id", id),
+        ("working_version", has),
+        ("failing_version", lacks),
+        ("conda", conda),
+        ("pypi", pypi),
+    ] {
         captures.insert(name, value.as_bytes());
     }
     Some(())

@@ -69,7 +69,7 @@ impl Tailor<'_> {
         fill(template, |name| {
             let kind = self.entry.article.get().captures.get(name).copied().unwrap_or(CaptureKind::of_name(name));
             match (name, self.situation.capture(name)) {
-                ("update", None) => self.update_command(),
+                ("update", None) => self.update_command().or(Some("<the command that updates the dependency>".into())),
                 ("pypi_package", None) => self.pypi_package(),
                 (_, value) => value.filter(|value| kind.admits(value)).map(str::to_owned),
             }

@@ -9,6 +9,7 @@ mod prose;
 mod shards;
 mod signal;
 
+use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
@@ -58,13 +59,32 @@ impl Knowledge {
 
     /// Loads what [`Self::to_bytes`] of the same version wrote.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, postcard::Error> {
-        postcard::from_bytes(bytes)
+        Self::load(bytes, |part| part.to_vec().into())
+    }
+
+    /// The same, leaving the articles where they lie, which is most of the bytes.
+    pub fn from_static(bytes: &'static [u8]) -> Result<Self, postcard::Error> {
+        Self::load(bytes, Cow::Borrowed)
     }
 
     /// The knowledge base with its search index, in a form that loads with no parsing or indexing.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let index = Some(Packed::encoding(self.index()));
-        packed::encode(&(&self.entries, &self.signals, &self.packages, index))
+        let index = Packed::encoding(self.index());
+        let articles = self.entries.iter().map(|entry| &entry.article.bytes);
+        let parts = [&self.packages.bytes, &index.bytes].into_iter().chain(articles);
+        [self.to_core(), packed::encode(&parts.map(|part| serde_bytes::Bytes::new(part)).collect::<Vec<_>>())].concat()
+    }
+
+    fn load<'a>(bytes: &'a [u8], keep: impl Fn(&'a [u8]) -> Cow<'static, [u8]>) -> Result<Self, postcard::Error> {
+        let (mut knowledge, rest): (Self, _) = postcard::take_from_bytes(bytes)?;
+        let parts: Vec<&[u8]> = if rest.is_empty() { Vec::new() } else { postcard::from_bytes(rest)? };
+        if let [packages, index, articles @ ..] = &parts[..] {
+            (knowledge.packages, knowledge.index) =
+                (Packed::of_bytes(keep(packages)), Some(Packed::of_bytes(keep(index))));
+            let entries = knowledge.entries.iter_mut().zip(articles);
+            entries.for_each(|(entry, article)| entry.article = Packed::of_bytes(keep(article)));
+        }
+        Ok(knowledge)
     }
 
     /// The generated indexes are no part of [`Self::to_bytes`], so that a program can leave them where they lie.

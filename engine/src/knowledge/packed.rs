@@ -1,24 +1,29 @@
+use std::borrow::Cow;
 use std::sync::OnceLock;
 
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde::{Deserialize, Deserializer, Serialize, de::DeserializeOwned};
 
 /// A value that stays encoded until it is read. A scan reads a few articles, so it should not pay to load them all.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(bound = "")]
 pub struct Packed<T> {
-    #[serde(with = "serde_bytes")]
-    bytes: Vec<u8>,
+    #[serde(serialize_with = "serde_bytes::serialize", deserialize_with = "owned")]
+    pub(super) bytes: Cow<'static, [u8]>,
     #[serde(skip, default = "OnceLock::new")]
     value: OnceLock<T>,
 }
 
 impl<T: Serialize + DeserializeOwned + Default> Packed<T> {
     pub fn new(value: T) -> Self {
-        Self { bytes: encode(&value), value: value.into() }
+        Self { bytes: encode(&value).into(), value: value.into() }
     }
 
     pub(super) fn encoding(value: &T) -> Self {
-        Self { bytes: encode(value), value: OnceLock::new() }
+        Self::of_bytes(encode(value).into())
+    }
+
+    pub(super) fn of_bytes(bytes: Cow<'static, [u8]>) -> Self {
+        Self { bytes, value: OnceLock::new() }
     }
 
     pub fn get(&self) -> &T {
@@ -29,4 +34,8 @@ impl<T: Serialize + DeserializeOwned + Default> Packed<T> {
 
 pub(super) fn encode(value: &impl Serialize) -> Vec<u8> {
     postcard::to_stdvec(value).expect("plain data always encodes")
+}
+
+fn owned<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Cow<'static, [u8]>, D::Error> {
+    serde_bytes::deserialize::<Vec<u8>, D>(deserializer).map(Cow::Owned)
 }

@@ -17,12 +17,17 @@ const MAX_ALTERNATIVES: usize = 256;
 
 type Set = Vec<Vec<u8>>;
 
-/// Literals of which every match holds one, counting the line breaks around it. Empty when there is no such set.
-pub(super) fn required(hir: &Hir) -> Set {
-    let mut set = best(&with_line_breaks(hir, true, true)).unwrap_or_default();
+/// Literals of which every match holds one, counting the line breaks around it, and whether it starts with that one.
+/// They are empty when there is no such set.
+pub(super) fn required(hir: &Hir) -> (Set, bool) {
+    let hir = with_line_breaks(hir, true, true);
+    let rarest = best(&hir).unwrap_or_default();
+    // A match is far cheaper to test where its start is known.
+    let first = prefixes(&hir).filter(|first| cost(first) <= 2 * cost(&rarest));
+    let (lead, mut set) = (first.is_some(), first.unwrap_or(rarest));
     sort_by_key(&mut set, Vec::clone);
     set.dedup_by(|longer, shorter| longer.starts_with(shorter));
-    set
+    (set, lead)
 }
 
 /// The longest words that every match holds, other than those in `literals`.

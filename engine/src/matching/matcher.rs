@@ -106,10 +106,20 @@ impl Search<'_> {
     fn follow_up(&mut self, of_probe: &[Sighting]) {
         let (Block { rows, own }, pattern) = (self.block, self.probe.pattern);
         let mut candidates = own.start..own.start;
-        for offset in of_probe.iter().map(|&(_, offset)| rows.start(own.start) - 1 + offset as usize) {
+        let mut offsets = of_probe.iter().map(|&(_, offset)| rows.start(own.start) - 1 + offset as usize).peekable();
+        while let Some(offset) = offsets.next() {
             if self.wants_more() && offset >= rows.start(candidates.end) {
                 let row = rows.row_at(offset);
-                let first = row.saturating_sub(pattern.breaks() + usize::from(rows.continues(row)));
+                let start = pattern.start_by_literal(offset - 1);
+                // Of many sightings on one row, each could cost a search of its whole window.
+                if let Some(start) = start.filter(|_| offsets.peek().is_none_or(|&next| next >= rows.start(row + 1))) {
+                    let window = start..rows.end_after(row, pattern.breaks());
+                    if !pattern.may_start(&rows.text, window) {
+                        continue;
+                    }
+                }
+                let above = if start.is_some() { usize::from(start < Some(rows.start(row))) } else { pattern.breaks() };
+                let first = row.saturating_sub(above + usize::from(rows.continues(row)));
                 // Sightings close together share most of their windows, so they are searched as one.
                 if first > candidates.end || candidates.len() > MERGED_ROWS {
                     self.match_rows(candidates.start..candidates.end.min(own.end));

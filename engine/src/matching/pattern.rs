@@ -33,6 +33,8 @@ pub struct Pattern {
     source: String,
     pub(super) wraps: bool,
     starts_line: bool,
+    /// Every match starts with one of `literals`, or after the line break that that starts with.
+    literals_lead: bool,
     breaks: u8,
     literal_bytes: u32,
     literals: Texts,
@@ -83,11 +85,13 @@ impl Pattern {
             return Err(PatternError::TooLarge);
         }
         let hir = parse(source)?;
-        let required = literals::required(&hir);
+        let (required, lead) = literals::required(&hir);
+        let starts_line = hir.properties().look_set_prefix().contains(Look::StartLF);
         Ok(Self {
             source: source.to_owned(),
             wraps,
-            starts_line: hir.properties().look_set_prefix().contains(Look::StartLF),
+            starts_line,
+            literals_lead: lead && required.iter().all(|literal| literal.starts_with(b"\n") == starts_line),
             breaks: most_breaks(&adapt(&hir, wraps)) as u8,
             literal_bytes: literals::fixed_bytes(&hir),
             words: Texts::new(&literals::other_words(&hir, &required)),
@@ -165,8 +169,22 @@ impl Pattern {
 
     /// Whether the pattern matches from the very start of `line`.
     pub(crate) fn starts(&self, text: &[u8], line: Range<usize>) -> bool {
-        let anchored = || Input::new(text).span(line.clone()).anchored(Anchored::Yes).earliest(true);
-        self.may_match(text, line.clone()) && self.regex().is_some_and(|regex| regex.find(&anchored()).is_some())
+        self.may_match(text, line.clone()) && self.matches_from(text, line)
+    }
+
+    /// Where a match starts, if it is one whose literal starts at `offset` and that tells.
+    pub(super) fn start_by_literal(&self, offset: usize) -> Option<usize> {
+        self.literals_lead.then_some(offset + usize::from(self.starts_line))
+    }
+
+    /// The same as [`Self::starts`], where a literal is known to be.
+    pub(super) fn may_start(&self, text: &[u8], within: Range<usize>) -> bool {
+        (self.regex.get().is_some() || self.has_its_words(&text[within.clone()])) && self.matches_from(text, within)
+    }
+
+    fn matches_from(&self, text: &[u8], within: Range<usize>) -> bool {
+        let input = Input::new(text).span(within).anchored(Anchored::Yes).earliest(true);
+        self.regex().is_some_and(|regex| regex.end(&input).is_some())
     }
 
     pub(crate) fn is_in(&self, text: &[u8], within: Range<usize>) -> bool {

@@ -9,6 +9,8 @@
 
 use std::borrow::Cow;
 
+use wide::i8x32;
+
 use super::Pattern;
 use super::literals::{MAX_BYTES, MIN_BYTES};
 
@@ -89,7 +91,7 @@ struct Table<const WIDTH: usize, const STRIDE: usize, const FILTER_BYTES: usize>
 
 impl Prefilter {
     pub fn new<'a>(patterns: impl Iterator<Item = &'a Pattern>) -> Self {
-        let mut literals = Vec::new();
+        let mut literals = Vec::with_capacity(2 * patterns.size_hint().0);
         for (pattern, source) in (0..).zip(patterns) {
             for text in source.literals() {
                 let mut bytes = [0; MAX_BYTES];
@@ -161,7 +163,13 @@ impl<'k> Sieve<'k> {
         let mut confirm = |gram: &Gram, at: usize| {
             let literal = &self.prefilter.literals[gram.literal as usize];
             let (haystack, needle) = (if literal.wraps { &self.folded[..text.len()] } else { text }, literal.text());
-            let is_there = |&start: &usize| haystack.get(start..start + needle.len()) == Some(needle);
+            let is_there = |&start: &usize| match haystack.get(start..).and_then(<[u8]>::first_chunk::<MAX_BYTES>) {
+                Some(&window) => {
+                    let [window, bytes]: [i8x32; 2] = [window, literal.bytes].map(wide::bytemuck::cast);
+                    window.simd_eq(bytes).to_bitmask().trailing_ones() >= literal.length.into()
+                }
+                None => haystack.get(start..start + needle.len()) == Some(needle),
+            };
             let start = at.checked_sub(gram.offset.into()).filter(is_there);
             // The first byte may be the line break before the match.
             sightings.extend(start.map(|start| (literal.pattern, start as u32 + 1)));
@@ -183,7 +191,7 @@ impl<'k> Sieve<'k> {
 
 impl<const WIDTH: usize, const STRIDE: usize, const FILTER_BYTES: usize> Table<WIDTH, STRIDE, FILTER_BYTES> {
     fn new(literals: &[Literal]) -> Self {
-        let mut grams = Vec::new();
+        let mut grams = Vec::with_capacity(STRIDE * literals.len());
         for (literal, source) in (0..).zip(literals) {
             if Shape::of(source.text()) == (Shape { width: WIDTH, stride: STRIDE }) {
                 let (folded, window) = (source.folded(), source.window);

@@ -41,16 +41,38 @@ const PREFIXES: [&str; 32] = [
 /// Prefixes that also say that the line is an error.
 const ERROR_TAGS: [&str; 5] = ["##[error]", "[ERROR] ", "[error] ", "npm ERR! ", "npm error "];
 
-const FIRST_BYTES: [bool; 256] = {
-    let mut table = [false; 256];
+/// For each first byte, a bit for each of `PREFIXES` and then `ERROR_TAGS` that starts with it.
+const SHAPES_STARTING: [u64; 256] = {
+    let mut table = [0; 256];
     let mut index = 0;
     while index < PREFIXES.len() + ERROR_TAGS.len() {
-        let shape = if index < PREFIXES.len() { PREFIXES[index] } else { ERROR_TAGS[index - PREFIXES.len()] };
-        table[shape.as_bytes()[0] as usize] = true;
+        table[shape_at(index).as_bytes()[0] as usize] |= 1 << index;
         index += 1;
     }
     table
 };
+
+const fn shape_at(index: usize) -> &'static str {
+    if index < PREFIXES.len() { PREFIXES[index] } else { ERROR_TAGS[index - PREFIXES.len()] }
+}
+
+/// The position and length of the first shape that `line` starts with.
+fn listed(line: &[u8], first: u8) -> Option<(usize, usize)> {
+    let mut shapes = SHAPES_STARTING[usize::from(first)];
+    // Most shapes fail on what follows their first byte or number.
+    let second = line[1..].iter().find(|byte| first != b'9' || !byte.is_ascii_digit());
+    while shapes != 0 {
+        let index = shapes.trailing_zeros() as usize;
+        let wanted = shape_at(index).as_bytes()[1];
+        if second.is_none_or(|&second| second == wanted || matches!(wanted, b'9' | b'*'))
+            && let Some(length) = shape_len(shape_at(index), line)
+        {
+            return Some((index, length));
+        }
+        shapes &= shapes - 1;
+    }
+    None
+}
 
 /// All the prefixes of a line.
 #[derive(Default)]
@@ -67,17 +89,12 @@ pub(super) fn measure(line: &[u8]) -> Prefixes {
     while let Some(&first) = line.get(at) {
         let rest = &line[at..];
         let first = if first.is_ascii_digit() { b'9' } else { first };
-        let fit = |shape: &str| if shape.as_bytes()[0] == first { shape_len(shape, rest) } else { None };
-        let listed = || {
-            PREFIXES.iter().find_map(|shape| fit(shape)).or_else(|| {
-                let (shape, length) = ERROR_TAGS.iter().find_map(|shape| Some((shape, fit(shape)?)))?;
-                tag = Some(shape.trim_end());
-                Some(length)
-            })
+        let known = || {
+            let (index, length) = listed(rest, first)?;
+            tag = if index < PREFIXES.len() { tag } else { Some(shape_at(index).trim_end()) };
+            Some(length)
         };
-        let found = github_timestamp_len(rest)
-            .or_else(|| FIRST_BYTES[usize::from(first)].then(listed).flatten())
-            .or_else(|| service_name_len(rest));
+        let found = github_timestamp_len(rest).or_else(known).or_else(|| service_name_len(rest));
         let Some(length) = found else { break };
         is_quoted = first == b'>';
         if first == b'#' && rest[1] != b'#' || first.is_ascii_alphabetic() && matches!(rest[length - 1], b'|' | b'>') {

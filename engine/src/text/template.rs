@@ -28,8 +28,12 @@ pub(super) struct Template(Vec<(usize, String)>);
 
 impl Template {
     pub fn infer(sample: &[&[u8]]) -> Option<Self> {
-        let mut lines: Vec<Vec<String>> =
-            sample.iter().map(|line| words(line).take(MAX_WORDS).map(|(word, _)| shape(word)).collect()).collect();
+        let shapes = |count| -> Vec<Vec<String>> {
+            sample.iter().map(|line| words(line).take(count).map(|(word, _)| shape(word)).collect()).collect()
+        };
+        // Most blocks have no prefix, which their first words show.
+        next_shared(&shapes(MAX_SKIPPED + 1), sample.len(), true)?;
+        let mut lines = shapes(MAX_WORDS);
         let (mut steps, mut accepted) = (Vec::new(), 0);
         while let Some((skipped, shared)) = next_shared(&lines, sample.len(), steps.is_empty()) {
             lines.retain_mut(|line| {
