@@ -25,6 +25,8 @@ struct Row {
     weight: u8,
     #[serde(default)]
     chain: bool,
+    #[serde(default)]
+    heading: bool,
     tool: Option<String>,
     value: Option<String>,
     #[serde(default)]
@@ -62,9 +64,10 @@ pub(crate) fn parse(file: &SourceFile, problems: &mut Vec<Problem>) -> Vec<Signa
             within: row.within.min(MAX_WITHIN),
             ..Rule::default()
         };
-        let Row { id, sign, title, kind, weight, covers, chain, tool, value, system, examples, .. } = row;
+        let Row { id, sign, title, kind, weight, covers, chain, heading, tool, value, system, examples, .. } = row;
         let (kind, tool) = (kind.unwrap_or(kind_of_weight(sign, weight)), tool.unwrap_or(id.clone()));
-        let signal = Signal { id, sign, title, kind, chain, tool, value, covers: covers.min(MAX_WITHIN), system, rule };
+        let signal =
+            Signal { id, sign, title, kind, chain, heading, tool, value, covers: covers.min(MAX_WITHIN), system, rule };
         SignalSource { file: file.clone(), signal, examples }
     };
     rows.into_iter().map(source).collect()

@@ -90,7 +90,7 @@ fn readings(knowledge: &Knowledge, name: &str) -> Vec<(NameKind, String)> {
         return Vec::new();
     }
     let spelled = name.split(".so").next().unwrap_or(name).trim_end_matches(".pc");
-    let spelled = spelled.strip_prefix("lib").unwrap_or(spelled);
+    let spelled = if lower.starts_with("lib") { &spelled[3..] } else { spelled };
     let bare = spelled.to_ascii_lowercase();
     let mut readings = vec![(PkgConfig, name.to_owned()), (PkgConfig, lower.clone()), (Command, lower.clone())];
     readings.extend([

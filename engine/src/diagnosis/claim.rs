@@ -70,6 +70,10 @@ impl<'k> Claim<'k> {
         if let Owner::Entry(entry) = self.owner { Some(entry) } else { None }
     }
 
+    pub fn is_heading(&self) -> bool {
+        self.signal().is_some_and(|signal| signal.heading)
+    }
+
     pub fn is_flattened(&self) -> bool {
         self.rows.is_flattened(self.hit.row)
     }

@@ -71,8 +71,12 @@ impl<'k> Segment<'k> {
         if matches!(signal.sign, Sign::StepFailed | Sign::Cancelled) {
             self.verdict = self.verdict.filter(|&sign| sign == Sign::Cancelled).or(Some(signal.sign));
         }
-        // The earlier signal speaks for a line, and the first line for a message.
-        if self.head.as_ref().is_none_or(|head| claim.hit.probe < head.hit.probe && claim.coincides(head)) {
+        // The earlier signal speaks for a line, and the first line for a message unless it is only a heading.
+        let yields = |head: &Claim| match claim.coincides(head) {
+            true => claim.hit.probe < head.hit.probe,
+            false => head.is_heading() && signal.kind >= Kind::Diagnostic && !claim.is_flattened(),
+        };
+        if self.head.as_ref().is_none_or(yields) {
             self.head = Some(claim);
         }
     }
@@ -158,10 +162,12 @@ impl<'k> Segment<'k> {
             // A pattern that reaches on to a trailer for context does not make the trailer any less one.
             return !later.is_trailer() || later.is_error() || !self.is_error() || is_rival();
         }
-        let starts_its_own = later.head.is_some()
-            && self.head.is_some()
-            && later.kind() >= self.kind().min(Kind::Diagnostic)
-            && later.kind() > Kind::Remark;
+        let is_heading = |head: &Claim| head.is_heading() && self.entries.is_empty();
+        let starts_its_own =
+            later.head.as_ref().is_some_and(|head| is_heading(head) || !self.head.iter().any(is_heading))
+                && self.head.is_some()
+                && later.kind() >= self.kind().min(Kind::Diagnostic)
+                && later.kind() > Kind::Remark;
         later.is_error() && !starts_its_own && (touches() || self.has_in_body(later.first(), lines))
     }
 

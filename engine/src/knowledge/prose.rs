@@ -65,9 +65,11 @@ impl Node {
             name.starts_with(|c: char| c.is_ascii_lowercase())
                 && name.chars().all(|c| c.is_ascii_alphanumeric() || " ._-".contains(c))
         };
+        // C and Nix have angle brackets of their own.
         let mut blanks = Vec::new();
         for (at, _) in text.match_indices('<').filter(|(at, _)| !text[..*at].ends_with("include ")) {
-            let name = text[at + 1..].split_once('>').map(|(name, _)| name).filter(|name| is_name(name));
+            let name =
+                text[at + 1..].split_once('>').map(|(name, _)| name).filter(|name| is_name(name) && *name != "nixpkgs");
             blanks.extend(name.map(|name| format!("<{name}>")).filter(|blank| !blanks.contains(blank)));
         }
         let is_command = ["sh", "bat", "powershell"].contains(&language.as_str());

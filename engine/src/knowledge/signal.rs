@@ -102,6 +102,8 @@ pub struct Signal {
     pub covers: u8,
     /// The message is a chain of causes, each behind a deeper `>`, of which the last is the error.
     pub chain: bool,
+    /// The line only says where the error is, so an error within its `covers` is the same message.
+    pub heading: bool,
     /// The program that starts, succeeds, or fetched an origin.
     pub tool: String,
     /// For a fact, its value where the pattern captures none. For an origin, the command that updates it.
