@@ -22,6 +22,14 @@ pub(super) enum Fate {
     Fatal,
 }
 
+/// How much of an occurrence is kept.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Detail {
+    Whole,
+    /// The message is known already, so its surroundings are not needed.
+    Repeat,
+}
+
 /// One rule's account of a message.
 #[derive(Clone)]
 pub(super) struct Reading {

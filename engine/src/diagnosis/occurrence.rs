@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use super::baseline::fingerprint;
 use super::claim::Claim;
-use super::evidence::{excerpt, passage, surroundings};
+use super::evidence::{Passage, excerpt, passage, surroundings};
 use super::lines::Lines;
-use super::message::{Fate, Key, Message, Reading};
+use super::message::{Detail, Fate, Key, Message, Reading};
 use crate::{Kind, Owner};
 
 pub(super) struct Occurrence<'a, 'k> {
@@ -46,15 +46,17 @@ impl Occurrence<'_, '_> {
         Key { owner: *index, variant, rivals, is_noise: self.is_noise, is_in_baseline }
     }
 
-    pub fn describe(&self, key: Key, lines: &Lines, last_success: Option<u64>) -> Message {
+    pub fn describe(&self, key: Key, detail: Detail, lines: &Lines, last_success: Option<u64>) -> Message {
         let (Claim { hit, rows, .. }, position) = (self.claims[0], self.position());
         let named_in = rows.row_at(hit.found.span.start)..rows.len().min(hit.row + 2);
         Message {
             key,
             readings: self.claims.iter().map(|claim| self.reading(claim)).collect(),
             kind: self.kind,
-            passage: passage(rows, &hit.found.at),
-            origin: (self.is_error || self.kind <= Kind::Suspect).then(|| lines.origin(rows, named_in)).flatten(),
+            passage: if detail == Detail::Whole { passage(rows, &hit.found.at) } else { Passage::default() },
+            origin: (detail == Detail::Whole && (self.is_error || self.kind <= Kind::Suspect))
+                .then(|| lines.origin(rows, named_in))
+                .flatten(),
             fate: Fate::Open,
             is_sealed: false,
             is_superseded: false,

@@ -208,8 +208,8 @@ impl<'k> Reader<'k> {
     fn add(&mut self, occurrence: &Occurrence) {
         self.baseline.iter_mut().for_each(|baseline| baseline.remember(occurrence.fingerprint()));
         let key = occurrence.key(self.compared_with.is_some_and(|baseline| baseline.holds(occurrence.fingerprint())));
-        let describe = || {
-            let message = occurrence.describe(key, &self.lines, self.last_success);
+        let describe = |detail| {
+            let message = occurrence.describe(key, detail, &self.lines, self.last_success);
             Message { origin: self.dependency.clone().or(message.origin.clone()), ..message }
         };
         self.runs.add(key, occurrence.position(), occurrence.is_error, describe);

@@ -1,7 +1,7 @@
 //! The steps, tools and probes that are running, and what their outcomes mean for the messages that they printed.
 
 use super::Origin;
-use super::message::{Fate, Key, Message};
+use super::message::{Detail, Fate, Key, Message};
 use super::tally::Tally;
 use crate::Kind;
 
@@ -70,7 +70,7 @@ impl<'k> Runs<'k> {
     }
 
     /// Files an occurrence of a message. `is_error` is false for one that cannot be why a run failed.
-    pub fn add(&mut self, key: Key, position: u64, is_error: bool, describe: impl FnOnce() -> Message) {
+    pub fn add(&mut self, key: Key, position: u64, is_error: bool, describe: impl FnOnce(Detail) -> Message) {
         if self.is_probing(position) {
             self.probe.tally.count(key, describe);
             return;
@@ -83,7 +83,7 @@ impl<'k> Runs<'k> {
         }
         let fate = if self.is_wrapping_up { Fate::Recovered } else { Fate::Open };
         let (failures_before, run) = (self.failures, self.innermost());
-        let place = run.tally.count(key, || Message { fate, cascade, failures_before, ..describe() });
+        let place = run.tally.count(key, |detail| Message { fate, cascade, failures_before, ..describe(detail) });
         run.tally.messages[place].cascade = cascade;
         if !run.unsealed.contains(&place) {
             run.unsealed.push(place);

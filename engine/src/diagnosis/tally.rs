@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::message::{Fate, Key, Message};
+use super::message::{Detail, Fate, Key, Message};
 
 /// How many distinct messages of one rule are kept.
 const MAX_VARIANTS: usize = 24;
@@ -20,7 +20,7 @@ pub(super) struct Tally {
 
 impl Tally {
     /// Counts an occurrence, and returns its message. `describe` is called only while there is room for more detail.
-    pub fn count(&mut self, key: Key, describe: impl FnOnce() -> Message) -> usize {
+    pub fn count(&mut self, key: Key, describe: impl FnOnce(Detail) -> Message) -> usize {
         // An earlier occurrence that the run has got past says nothing about this one.
         let is_same = |message: &Message| message.key == key && message.fate >= Fate::Open;
         match self.find(key.owner, is_same) {
@@ -29,10 +29,10 @@ impl Tally {
                 place
             }
             Some(place) => {
-                self.messages[place].absorb(describe());
+                self.messages[place].absorb(describe(Detail::Repeat));
                 place
             }
-            None => self.insert(describe()),
+            None => self.insert(describe(Detail::Whole)),
         }
     }
 

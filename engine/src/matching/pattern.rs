@@ -163,7 +163,7 @@ impl Pattern {
     pub(crate) fn any_of(patterns: &[&Self]) -> Option<Self> {
         let hirs: Vec<Hir> = patterns.iter().map(|pattern| parse(&pattern.source).ok()).collect::<Option<_>>()?;
         let breaks = patterns.iter().map(|pattern| pattern.breaks).max()?;
-        let regex = Some(Arc::new(Regex::new(adapt(&Hir::alternation(hirs), false))?)).into();
+        let regex = Some(Arc::new(Regex::new(&adapt(&Hir::alternation(hirs), false))?)).into();
         Some(Self { breaks, regex, ..Self::unwrapped("").ok()? })
     }
 
@@ -206,12 +206,12 @@ impl Pattern {
     pub(crate) fn find(&self, text: &[u8], within: Range<usize>) -> Option<Range<usize>> {
         let (regex, input) = (self.regex()?, Input::new(text));
         if !self.starts_line {
-            return regex.find(&input.span(within));
+            return regex.find(&input.span(within), || self.hir());
         }
         // An anchored search gives up on a line at its first wrong byte.
         let later_starts = memchr::memchr_iter(b'\n', &text[within.start..within.end.max(within.start + 1) - 1])
             .map(|at| within.start + at + 1);
-        let from = |start| regex.find(&input.clone().span(start..within.end).anchored(Anchored::Yes));
+        let from = |start| regex.find(&input.clone().span(start..within.end).anchored(Anchored::Yes), || self.hir());
         [within.start].into_iter().chain(later_starts).find_map(from)
     }
 
@@ -232,7 +232,11 @@ impl Pattern {
     }
 
     fn regex(&self) -> Option<&Regex> {
-        self.regex.get_or_init(|| Regex::new(adapt(&parse(&self.source).ok()?, self.wraps)).map(Arc::new)).as_deref()
+        self.regex.get_or_init(|| Regex::new(&self.hir()?).map(Arc::new)).as_deref()
+    }
+
+    fn hir(&self) -> Option<Hir> {
+        Some(adapt(&parse(&self.source).ok()?, self.wraps))
     }
 }
 

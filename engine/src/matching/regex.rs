@@ -18,7 +18,6 @@ const NEVER_GIVES_UP: &str = "a lazy DFA with no quit bytes and no limit on clea
 
 #[derive(Debug)]
 pub(super) struct Regex {
-    hir: Hir,
     forward: Automaton,
     reverse: OnceLock<Automaton>,
     backtracker: OnceLock<Option<BoundedBacktracker>>,
@@ -44,13 +43,12 @@ impl Automaton {
 
 impl Regex {
     /// `None` if it is too large.
-    pub fn new(hir: Hir) -> Option<Self> {
+    pub fn new(hir: &Hir) -> Option<Self> {
         let nfa = thompson::Config::new().nfa_size_limit(Some(MAX_COMPILED_BYTES));
         Some(Self {
-            forward: Automaton::new(&hir, nfa, MatchKind::LeftmostFirst)?,
+            forward: Automaton::new(hir, nfa, MatchKind::LeftmostFirst)?,
             reverse: OnceLock::new(),
             backtracker: OnceLock::new(),
-            hir,
         })
     }
 
@@ -62,13 +60,16 @@ impl Regex {
         Some(self.forward.run(|dfa, cache| dfa.try_search_fwd(cache, input)).expect(NEVER_GIVES_UP)?.offset())
     }
 
-    pub fn find(&self, input: &Input) -> Option<Range<usize>> {
+    /// `hir` gives the pattern again, which takes too much memory to keep.
+    pub fn find(&self, input: &Input, hir: impl FnOnce() -> Option<Hir>) -> Option<Range<usize>> {
         let end = self.end(input)?;
         if input.get_anchored().is_anchored() {
             return Some(input.start()..end);
         }
         let nfa = thompson::Config::new().reverse(true).which_captures(WhichCaptures::None);
-        let build = || Automaton::new(&self.hir, nfa, MatchKind::All).expect("the forward automaton was built");
+        let build = || {
+            hir().and_then(|hir| Automaton::new(&hir, nfa, MatchKind::All)).expect("the forward automaton was built")
+        };
         let back = input.clone().span(input.start()..end).anchored(Anchored::Yes);
         let start = self.reverse.get_or_init(build).run(|dfa, cache| dfa.try_search_rev(cache, &back));
         Some(start.expect(NEVER_GIVES_UP)?.offset()..end)

@@ -49,8 +49,11 @@ impl Rows {
 
     /// Registers `text[start..]` as part of `line`.
     pub(super) fn add(&mut self, start: usize, line: u64, layout: Layout) {
-        let starts = (start..self.text.len()).step_by(ROW_BYTES);
-        self.rows.extend(starts.map(|start| Row { line, start: start as u32, layout }));
+        let mut start = start;
+        while start < self.text.len() {
+            self.rows.push(Row { line, start: start as u32, layout });
+            start += ROW_BYTES;
+        }
     }
 
     pub fn line(&self, row: usize) -> u64 {
