@@ -52,13 +52,23 @@ const SHAPES_STARTING: [u64; 256] = {
     table
 };
 
+const IN_SERVICE_NAME: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut byte = 0u8;
+    while byte.is_ascii() {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'-' | b'+');
+        byte += 1;
+    }
+    table
+};
+
 const fn shape_at(index: usize) -> &'static str {
     if index < PREFIXES.len() { PREFIXES[index] } else { ERROR_TAGS[index - PREFIXES.len()] }
 }
 
 /// The position and length of the first shape that `line` starts with.
 fn listed(line: &[u8], first: u8) -> Option<(usize, usize)> {
-    let mut shapes = SHAPES_STARTING[usize::from(first)];
+    let mut shapes = Some(SHAPES_STARTING[usize::from(first)]).filter(|&shapes| shapes != 0)?;
     // Most shapes fail on what follows their first byte or number.
     let second = line[1..].iter().find(|byte| first != b'9' || !byte.is_ascii_digit());
     while shapes != 0 {
@@ -122,7 +132,7 @@ fn github_timestamp_len(line: &[u8]) -> Option<usize> {
 
 /// `web-1 | ` from Compose, `hello-2.12> ` from Nix, or `hello > ` from Stack.
 fn service_name_len(line: &[u8]) -> Option<usize> {
-    let (name, rest) = line.split_at(line.iter().position(|&byte| matches!(byte, b' ' | b'>' | b'/' | b':'))?);
+    let (name, rest) = line.split_at(line.iter().position(|&byte| !IN_SERVICE_NAME[usize::from(byte)])?);
     let after = rest
         .strip_prefix(b" |")
         .or(rest.strip_prefix(b">"))
@@ -130,9 +140,7 @@ fn service_name_len(line: &[u8]) -> Option<usize> {
             .strip_prefix(b" >")
             .filter(|_| name.len() > 2 && name[0].is_ascii_lowercase() && !name.contains(&b'.')))
         .filter(|after| after.first().is_none_or(|&byte| byte == b' '))?;
-    let is_name = name.first()?.is_ascii_alphabetic()
-        && name.last()?.is_ascii_alphanumeric()
-        && name.iter().all(|byte| byte.is_ascii_alphanumeric() || b"_.-+".contains(byte));
+    let is_name = name.first()?.is_ascii_alphabetic() && name.last()?.is_ascii_alphanumeric();
     is_name.then_some(line.len() - after.len())
 }
 

@@ -124,6 +124,9 @@ impl Splitter {
 
 /// Where in `raw` the cleaned text `rest` starts. Cleaning only shortens, so that is not before `prefix`.
 fn column(mut raw: &[u8], prefix: usize, rest: &[u8]) -> u8 {
+    if prefix == 0 && raw.first().is_some_and(|&first| first > b' ') {
+        return 0;
+    }
     while let [first @ (0x1b | 0x07), ..] = raw {
         raw = &raw[if *first == 0x07 { 1 } else { clean::escape_len(raw) }..];
     }
