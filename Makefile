@@ -43,7 +43,7 @@ lint:
 	tests/browser/node_modules/.bin/tsc -p bench/tsconfig.json
 
 verify: ## Install what every reproduction needs, then run them all
-	scripts/setup verify
+	scripts/setup verify $(VERIFY_FLAGS)
 	$(BUILDLORE) verify $(VERIFY_FLAGS)
 
 package: site ## Write a release archive to target/package/

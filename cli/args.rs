@@ -174,6 +174,9 @@ pub struct New {
 
 #[derive(Args)]
 pub struct Check {
+    /// Also ask for near misses, titles that claim no more than is shown, and a Fix that stands alone
+    #[arg(long)]
+    pub strict: bool,
     /// Folders of entries, as with --kb [default: the configured ones, or else kb/]
     #[arg(value_name = "DIR")]
     pub folders: Vec<PathBuf>,

@@ -21,6 +21,9 @@ pub fn check(config: &Config, args: &Check) -> Result<ExitCode> {
     let library = config.library()?;
     let knowledge = library.compile();
     let mut problems = buildlore_kb::check(&library, &knowledge);
+    if args.strict {
+        problems.extend(buildlore_kb::check_strictly(&library, &knowledge));
+    }
     if config.kb.is_empty() {
         for entry in knowledge.entries() {
             let failures = entry

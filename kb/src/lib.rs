@@ -18,6 +18,7 @@ mod problem;
 mod proof;
 mod prose;
 mod signals;
+mod strict;
 pub mod verify;
 pub mod whole_file;
 
@@ -26,6 +27,7 @@ pub use entry_file::EntryFile;
 pub use library::{Library, entries_folder, path_within};
 pub use problem::{Problem, SourceFile};
 pub use proof::Reproduction;
+pub use strict::check_strictly;
 
 /// The folder of the knowledge base that ships with this crate, on the machine that compiled it.
 pub const BUILT_IN: &str = env!("CARGO_MANIFEST_DIR");

@@ -77,3 +77,18 @@ fn the_documented_entry_passes() {
         Sandbox::new().with("kb/documented.md", entry).with("buildlore.toml", "kb = ['kb']\nbuilt_in = false");
     sandbox.run("check").says(1, "no record that this reproduction passes").says(1, ", 1 problem");
 }
+
+#[test]
+fn stricter_demands_fail_an_entry_only_when_asked_for() {
+    for (from, to, complaint) in [
+        ("sources", "role = 'harmless'\nsources", "has no near miss"),
+        ("# The frobnicator", "# On Windows the frobnicator", "the title names Windows"),
+        ("# The frobnicator", "# In Frob 2.1 the frobnicator", "the title names 2.1"),
+        ("Run `frob", "Otherwise run `frob", "leans on the summary"),
+    ] {
+        let sandbox = Sandbox::new().with("kb/frob.md", ENTRY.replace(from, to));
+        sandbox.run("check kb").says(0, "0 problems");
+        sandbox.run("check --strict kb").says(1, complaint);
+    }
+    Sandbox::new().with("kb/frob.md", ENTRY).run("check --strict kb").says(0, "0 problems");
+}
