@@ -38,6 +38,10 @@ fn the_first_command_is_the_finished_fix() {
             "sudo dnf install 'pkgconfig(gsettings-desktop-schemas)'",
         ),
         (in_crate, "cargo update -p widget"),
+        (
+            &format!("npm error path /a/node_modules/widget\nnpm error command failed\nnpm error {UNEXPLAINED}"),
+            "npm install widget@latest",
+        ),
         (in_module, "go get example.org/lib@latest"),
         (in_archive, "python -m pip install --upgrade widget"),
         ("Error: widget needs CMake 3.28 or later\n", "python -m pip install --upgrade \"cmake>=3.28\""),
