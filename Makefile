@@ -13,7 +13,7 @@ site: ## Write the site to dist/
 	$(TOOLS) trunk build --release --locked
 
 check: ## Review the entries; needs only Rust
-	cargo run --release --locked --quiet -- check
+	cargo run --release --locked --quiet -- check --strict
 
 test: ## Run every check
 	scripts/setup test
