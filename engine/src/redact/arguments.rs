@@ -44,7 +44,9 @@ pub(super) fn find(text: &str, spans: &mut Spans) {
         let (word, rest) = (bare(raw), &text[span_of(text, raw).start..]);
         let value = value_starting(rest[..rest.floor_char_boundary(REACH_BYTES)].trim_start_matches(['[', '(']));
         let value = value.strip_suffix(':').unwrap_or(value);
-        let value = header_value(value).unwrap_or(value);
+        // A passphrase can have the shape of a header, so only the option can tell.
+        let is_header = previous == "-H" || previous.ends_with("header");
+        let value = header_value(value).filter(|_| is_header).unwrap_or(value);
         let found = line
             .attached(word)
             .or_else(|| line.pair(word))
@@ -129,7 +131,7 @@ impl Line<'_> {
         let is_word = !is_password_like(value) && (value.len() < 12 || !self.takes_passwords || value.contains('='));
         match place {
             // These name a secret for BuildKit, or are a command, whose words are judged in their turn.
-            Place::Secret if value.starts_with("id=") => None,
+            Place::Secret if option == "--secret" && value.starts_with("id=") => None,
             Place::Unknown if !takes_password && value.split(' ').skip(1).any(is_option) => None,
             _ if is_pair && !is_harmless(value) => judge(Place::Secret, value),
             _ if takes_password && option.eq_ignore_ascii_case("-u") => judge(Place::User, value),
